@@ -1,0 +1,33 @@
+project(
+  'pendulab', 'c',
+  version: '1.0.0',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DPENDULAB_VERSION="@0@"'.format(meson.project_version()),
+  '-ffp-contract=off', # the same rounding with and without FMA hardware
+  cc.get_supported_arguments(
+    '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wundef',
+    '-Wpointer-arith', '-Wwrite-strings', '-Wimplicit-fallthrough',
+  ),
+  language: 'c',
+)
+
+libraries = [
+  dependency('gsl'),
+  dependency('inih'),
+  dependency('jansson'),
+  dependency('mpfr'),
+  dependency('gmp'),
+  dependency('libxxhash'),
+  dependency('threads'),
+  dependency('dl'),
+  cc.find_library('m'),
+]
+
+subdir('src')
+subdir('tests')

@@ -1,0 +1,7 @@
+#ifndef BASE_CLOCK_H
+#define BASE_CLOCK_H
+
+/* Monotonic wall-clock seconds from an arbitrary origin. */
+double clock_seconds(void);
+
+#endif

@@ -1,0 +1,49 @@
+/* INI text, as people type it, turned into sections and keys that know their lines. */
+#ifndef CONFIG_CONFIG_H
+#define CONFIG_CONFIG_H
+
+#include <stdbool.h>
+
+#include "base/status.h"
+#include "base/text.h"
+
+/* All text is valid UTF-8, trimmed, and free of comments and enclosing quotes. */
+typedef struct {
+    char *key; /* in the case that it was typed in */
+    char *value;
+    Place place;
+} ConfigEntry;
+
+typedef struct {
+    char *kind; /* the first word, in lower case: "sweep" */
+    char *name; /* the rest, or "" */
+    Place place;
+    ConfigEntry *entries; /* no two have the same key */
+    size_t entry_count;
+} ConfigSection;
+
+/* Owns the file name that its places point to. */
+typedef struct {
+    char *file;
+    ConfigSection *sections;
+    size_t section_count;
+} Config;
+
+/* Every fault goes to `err`. On BAD_INPUT, *out still holds the lines that could be read (or is
+ * NULL), so that the caller can report their faults too. The caller frees *out. */
+Status config_read(Config **out, const char *path, Error *err);
+Status config_parse(Config **out, const char *file, const char *bytes, size_t count, Error *err);
+void config_free(Config *config); /* Accepts NULL. */
+
+/* The first section of this kind, or NULL. */
+const ConfigSection *config_section(const Config *config, const char *kind);
+/* The entry with this fixed key, ignoring case, or NULL. Accepts a NULL section. */
+const ConfigEntry *config_entry(const ConfigSection *section, const char *key);
+
+/* Splits at commas outside brackets. Free *items with strings_free. */
+Status config_list(char ***items, size_t *count, const ConfigEntry *entry, Error *err);
+
+/* Appends text that parses back to the same section. */
+void config_write_section(Text *out, const ConfigSection *section);
+
+#endif

@@ -1,0 +1,18 @@
+/* Constant expressions, such as `pi/2`, `90 deg` and `5 ms`, at any precision. */
+#ifndef EXPR_CONSTANT_H
+#define EXPR_CONSTANT_H
+
+#include <mpfr.h>
+
+#include "base/status.h"
+#include "base/wide.h"
+
+/* Which unit may follow the number. Any other is refused. */
+typedef enum { QUANTITY_PLAIN, QUANTITY_TIME, QUANTITY_ANGLE, QUANTITY_ANY } Quantity;
+
+/* BAD_INPUT, at `place`, for bad syntax or a value that is not finite. Thread-safe. */
+Status constant_evaluate(mpfr_ptr out, const char *text, Quantity quantity, Place place,
+                         Error *err);
+Status constant_wide(Wide *out, const char *text, Quantity quantity, Place place, Error *err);
+
+#endif

@@ -1,0 +1,79 @@
+/* Expressions as a graph in which equal subexpressions are one node. */
+#ifndef EXPR_GRAPH_H
+#define EXPR_GRAPH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A node's number. Operands always have smaller numbers than the node that uses them. */
+typedef uint32_t Expr;
+#define EXPR_NONE UINT32_MAX
+
+typedef enum {
+    OP_NUMBER,
+    OP_PI,
+    OP_TIME,
+    OP_STATE,
+    OP_PARAMETER,
+    OP_ADD,
+    OP_SUB,
+    OP_MUL,
+    OP_DIV,
+    OP_POW,
+    OP_ATAN2,
+    OP_NEG,
+    OP_SIN,
+    OP_COS,
+    OP_TAN,
+    OP_ASIN,
+    OP_ACOS,
+    OP_ATAN,
+    OP_SINH,
+    OP_COSH,
+    OP_TANH,
+    OP_EXP,
+    OP_LOG,
+    OP_SQRT,
+    /* (g, above, below): `above` where g > 0, `below` where g < 0, their mean where g = 0.
+     * abs, sign, min and max are all this, and g is their switching function. */
+    OP_BRANCH,
+    OP_COUNT
+} Op;
+
+/* What a node's value depends on. */
+enum { USES_TIME = 1, USES_STATE = 2, USES_PARAMETER = 4 };
+
+typedef struct {
+    Op op;
+    unsigned uses;
+    Expr operand[3];
+    uint32_t index;     /* OP_STATE, OP_PARAMETER */
+    const char *number; /* OP_NUMBER: its exact value, "-12" or "981/100"; the graph owns it */
+    double value;       /* OP_NUMBER, OP_PI: the nearest double */
+} ExprNode;
+
+int op_arity(Op op);
+/* "sin" for a function, which is also its name in C; "+" for an operator. */
+const char *op_name(Op op);
+
+/* Adding nodes is not thread-safe. */
+typedef struct ExprGraph ExprGraph;
+
+ExprGraph *graph_new(void);
+void graph_free(ExprGraph *graph); /* Accepts NULL. */
+/* Valid until the next node is added. */
+const ExprNode *graph_node(const ExprGraph *graph, Expr expr);
+
+/* These fold constants exactly and apply identities such as x*1 = x. */
+Expr expr_integer(ExprGraph *graph, long value);
+Expr expr_leaf(ExprGraph *graph, Op op, uint32_t index);
+Expr expr_unary(ExprGraph *graph, Op op, Expr a);
+Expr expr_binary(ExprGraph *graph, Op op, Expr a, Expr b);
+Expr expr_branch(ExprGraph *graph, Expr g, Expr above, Expr below);
+bool expr_is_zero(const ExprGraph *graph, Expr expr);
+
+/* The partial derivative by a leaf; branches are differentiated side by side. */
+Expr expr_derivative(ExprGraph *graph, Expr expr, Expr leaf);
+
+#endif

@@ -1,0 +1,85 @@
+/* An experiment file, checked and resolved. */
+#ifndef STUDY_EXPERIMENT_H
+#define STUDY_EXPERIMENT_H
+
+#include "backend/scheme.h"
+#include "model/values.h"
+
+/* The values that a sweep gives to one symbol. */
+typedef struct {
+    size_t symbol, count;
+    char **texts; /* constant expressions */
+    double *values;
+    Place place;
+} Axis;
+
+typedef struct {
+    char *name;
+    bool ensemble;    /* its axes form a grid of members; the last varies fastest */
+    bool figure_each; /* figures = each */
+    Axis *axes;
+    size_t axis_count;
+    size_t member_count; /* the product of the axes' lengths */
+} Sweep;
+
+/* One choice of parameters and start. Its runs share a reference. */
+typedef struct {
+    char *name; /* a safe file stem: "default", or such as "l0.5" */
+    Overrides overrides;
+    Wide *values; /* of every symbol */
+    bool conservative;
+} Case;
+
+typedef struct {
+    char *name; /* a safe, stable, readable and unique file stem */
+    const Sweep *sweep;
+    size_t case_index; /* for an ensemble, the case of the defaults */
+    Scheme scheme;
+    Wide dt;                         /* unless scheme.adaptive */
+    double tolerance, abs_tolerance; /* if scheme.adaptive */
+} Run;
+
+typedef struct {
+    char *name; /* the file's stem */
+    char *title;
+    char *text;        /* self-contained INI for the same experiment, with every --set applied */
+    char *fingerprint; /* a digest of all that decides the results, users' steppers included */
+    char *warnings;    /* lines for the user, or "" */
+    System *system;
+    char *duration_text;
+    Wide duration;
+    size_t samples;
+    double time_limit;
+    bool libm;
+
+    Method **own_methods; /* from [method] sections and --stepper */
+    size_t own_method_count;
+    Sweep *sweeps;
+    size_t sweep_count;
+    Case *cases; /* the first is the defaults, whether or not a run uses it */
+    size_t case_count;
+    Run *runs; /* none if the file has no sweep, which only `run` minds */
+    size_t run_count;
+} Experiment;
+
+typedef struct {
+    const char *const *settings; /* each "section.key=value" */
+    size_t setting_count;
+    const char *const *stepper_files;
+    size_t stepper_file_count;
+} ExperimentEdits;
+
+/* `source` is a path or, failing that, the name of a shipped experiment or a built-in system.
+ * `edits` may be NULL. Reports every fault, and writes nothing. The caller frees *out. */
+Status experiment_load(Experiment **out, const char *source, const ExperimentEdits *edits,
+                       Error *err);
+/* The same for text; `file` is for messages and relative paths. */
+Status experiment_parse(Experiment **out, const char *file, const char *text,
+                        const ExperimentEdits *edits, Error *err);
+void experiment_free(Experiment *experiment); /* Accepts NULL. */
+
+/* A symbol's name in sweeps and results: "param.NAME" if NAME is also a key or a column.
+ * The caller frees it. */
+char *symbol_column(const Symbol *symbol);
+
+#endif

@@ -1,0 +1,10 @@
+support_sources = files('check.c')
+
+support_needs = declare_dependency(
+  dependencies: [core, dependency('cmocka')],
+  include_directories: include_directories('..'),
+)
+test_support = declare_dependency(
+  link_with: static_library('support', support_sources, dependencies: support_needs),
+  dependencies: support_needs,
+)
