@@ -49,8 +49,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char
-        *family; /* a figure's panel: "classic", "symplectic", "gauss", "adaptive", "gsl", "user" */
+    /* A figure's panel: "classic", "symplectic", "gauss", "adaptive", "gsl" or "user". */
+    const char *family;
     const char *summary, *source;
     Engine engine;
     const char *data;
@@ -66,6 +66,8 @@ extern const size_t method_count;
 
 /* Ignores case, and reads `_` and a space as `-`. NULL if unknown. */
 const Method *method_find(const char *name);
+/* The same comparison, for any method. */
+bool method_is_called(const Method *method, const char *name);
 
 /* Never fails for a built-in. Thread-safe. */
 Coefficients coefficients_new(const Method *method);

@@ -1,0 +1,94 @@
+/* Gauss-Legendre collocation: c holds the roots of a Legendre polynomial, moved to [0, 1], and
+ * a[i][j] is the integral from 0 to c[i] of the j-th Lagrange polynomial on those nodes. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "expr/multiprecision.h"
+#include "method/coefficients.h"
+
+enum { BITS = 256, NEWTON_STEPS = 10 }; /* each step doubles the guess's 2 correct digits */
+
+/* P_n(x) by Bonnet's recurrence, and its slope by P'_k = k P_(k-1) + x P'_(k-1). */
+static void legendre(mpfr_ptr value, mpfr_ptr slope, size_t degree, mpfr_srcptr x)
+{
+    mpfr_t before, term;
+    mpfr_inits2(BITS, before, term, NULL);
+    mpfr_set_zero(before, 1);
+    mpfr_set_zero(slope, 1);
+    mpfr_set_ui(value, 1, MPFR_RNDN);
+    for (size_t k = 1; k <= degree; k++) {
+        mpfr_mul_ui(term, value, k, MPFR_RNDN);
+        mpfr_fma(slope, x, slope, term, MPFR_RNDN);
+        mpfr_mul_ui(term, value, 2 * k - 1, MPFR_RNDN);
+        mpfr_mul_ui(before, before, k - 1, MPFR_RNDN);
+        mpfr_fms(before, x, term, before, MPFR_RNDN);
+        mpfr_div_ui(before, before, k, MPFR_RNDN);
+        mpfr_swap(before, value);
+    }
+    mpfr_clears(before, term, NULL);
+}
+
+static void find_node(mpfr_ptr node, mpfr_ptr weight, size_t index, size_t stages)
+{
+    mpfr_t x, value, slope;
+    mpfr_inits2(BITS, x, value, slope, NULL);
+    mpfr_set_d(x, -cos(M_PI * (index + 0.75) / (stages + 0.5)), MPFR_RNDN);
+    for (int step = 0; step < NEWTON_STEPS; step++) {
+        legendre(value, slope, stages, x);
+        mpfr_div(value, value, slope, MPFR_RNDN);
+        mpfr_sub(x, x, value, MPFR_RNDN);
+    }
+    mpfr_add_ui(node, x, 1, MPFR_RNDN);
+    mpfr_div_ui(node, node, 2, MPFR_RNDN);
+
+    /* 1 / ((1 - x^2) P'(x)^2) */
+    mpfr_sqr(x, x, MPFR_RNDN);
+    mpfr_ui_sub(x, 1, x, MPFR_RNDN);
+    mpfr_sqr(slope, slope, MPFR_RNDN);
+    mpfr_mul(weight, x, slope, MPFR_RNDN);
+    mpfr_ui_div(weight, 1, weight, MPFR_RNDN);
+    mpfr_clears(x, value, slope, NULL);
+}
+
+/* The quadrature rule itself, scaled to [0, c[i]], integrates the polynomial exactly. */
+static Wide integrate_lagrange(mpfr_srcptr c, mpfr_srcptr b, size_t stages, size_t i, size_t j)
+{
+    mpfr_t sum, term, factor;
+    mpfr_inits2(BITS, sum, term, factor, NULL);
+    mpfr_set_zero(sum, 1);
+    for (size_t k = 0; k < stages; k++) {
+        mpfr_mul(term, c + i, b + k, MPFR_RNDN);
+        for (size_t m = 0; m < stages; m++) {
+            if (m == j)
+                continue;
+            mpfr_fms(factor, c + i, c + k, c + m, MPFR_RNDN);
+            mpfr_mul(term, term, factor, MPFR_RNDN);
+            mpfr_sub(factor, c + j, c + m, MPFR_RNDN);
+            mpfr_div(term, term, factor, MPFR_RNDN);
+        }
+        mpfr_add(sum, sum, term, MPFR_RNDN);
+    }
+    Wide integral = wide_from_mp(sum);
+    mpfr_clears(sum, term, factor, NULL);
+    return integral;
+}
+
+Coefficients gauss_coefficients(size_t stages)
+{
+    Coefficients result = {.stages = stages,
+                           .a = allocate(stages * stages, sizeof(Wide)),
+                           .b = allocate(stages, sizeof(Wide)),
+                           .c = allocate(stages, sizeof(Wide))};
+    mpfr_ptr c = mp_array_new(stages, BITS), b = mp_array_new(stages, BITS);
+    for (size_t i = 0; i < stages; i++) {
+        find_node(c + i, b + i, i, stages);
+        result.c[i] = wide_from_mp(c + i);
+        result.b[i] = wide_from_mp(b + i);
+    }
+    for (size_t i = 0; i < stages; i++)
+        for (size_t j = 0; j < stages; j++)
+            result.a[i * stages + j] = integrate_lagrange(c, b, stages, i, j);
+    mp_array_free(c, stages);
+    mp_array_free(b, stages);
+    return result;
+}

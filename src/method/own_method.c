@@ -1,0 +1,51 @@
+#include "method/own_method.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+enum { NAME_LIMIT = 64 };
+
+Status own_method_check_name(const char *name, Place place, const char *remedy, Error *err)
+{
+    size_t length = strlen(name);
+    if (length == 0 || length > NAME_LIMIT)
+        return fail_at(err, place, "a method needs a name of 1 to %d bytes; %s", NAME_LIMIT,
+                       remedy);
+    for (const char *c = name; *c; c++)
+        if (iscntrl((unsigned char)*c) || strchr(",()[]\";#\\", *c))
+            return fail_at(err, place,
+                           "a list of methods cannot hold a name with a comma, bracket, double "
+                           "quote, backslash, ';' or '#'; %s",
+                           remedy);
+    if (method_find(name))
+        return fail_at(err, place, "'%s' is the name of a built-in method; %s", name, remedy);
+    return OK;
+}
+
+Method *own_method_new(const Method *draft)
+{
+    Method *method = duplicate(draft, 1, sizeof *draft);
+    method->name = string_copy(draft->name);
+    method->family = "user";
+    method->summary = string_copy(draft->summary);
+    method->source = string_copy(draft->source);
+    method->data = string_copy(draft->data);
+    method->own = draft->own ? duplicate(draft->own, 1, sizeof *draft->own) : NULL;
+    return method;
+}
+
+void method_free(Method *method)
+{
+    if (!method)
+        return;
+    if (method->own)
+        coefficients_free(method->own);
+    free(method->own);
+    free((char *)method->name);
+    free((char *)method->summary);
+    free((char *)method->source);
+    free((char *)method->data);
+    free(method);
+}

@@ -1,0 +1,146 @@
+/* A user's stepper in C. Its name and order are needed before any kernel is compiled, so they are
+ * read from the text of its two #define lines. */
+#include <ctype.h>
+#include <string.h>
+
+#include "base/embedded.h"
+#include "base/files.h"
+#include "base/memory.h"
+#include "method/own_method.h"
+
+enum { SOURCE_LIMIT = 1 << 20 };
+
+static const char BLANKS[] = " \t\r";
+
+/* A copy with the comments blanked out and every line in its place. The caller frees it. */
+static char *without_comments(const char *source)
+{
+    char *code = string_copy(source);
+    for (char *c = code; *c;) {
+        char *end = c + 1;
+        if (*c == '"' || *c == '\'') {
+            while (*end && *end != *c && *end != '\n')
+                end += end[0] == '\\' && end[1] ? 2 : 1;
+            c = *end ? end + 1 : end;
+            continue;
+        }
+        if (starts_with(c, "//")) {
+            end = c + strcspn(c, "\n");
+        } else if (starts_with(c, "/*")) {
+            end = strstr(c + 2, "*/");
+            end = end ? end + 2 : c + strlen(c);
+        } else {
+            c = end;
+        }
+        for (; c < end; c++)
+            *c = *c == '\n' ? '\n' : ' ';
+    }
+    return code;
+}
+
+/* What follows `word` and the blanks before it; NULL if `text` is NULL or starts otherwise. */
+static const char *after_word(const char *text, const char *word)
+{
+    if (!text)
+        return NULL;
+    text += strspn(text, BLANKS);
+    return starts_with(text, word) ? text + strlen(word) : NULL;
+}
+
+/* The macro's trimmed text, which the caller frees, or NULL. Sets place->line to where it is. */
+static char *find_macro(const char *code, const char *macro, Place *place)
+{
+    int number = 1;
+    for (const char *line = code; line; number++) {
+        const char *value = after_word(after_word(after_word(line, "#"), "define"), macro);
+        if (value && !isalnum((unsigned char)*value) && *value != '_') {
+            value += strspn(value, BLANKS);
+            size_t length = strcspn(value, "\n");
+            while (length > 0 && strchr(BLANKS, value[length - 1]))
+                length--;
+            place->line = number;
+            return string_printf("%.*s", (int)length, value);
+        }
+        line = strchr(line, '\n');
+        line = line ? line + 1 : NULL;
+    }
+    return NULL;
+}
+
+static Status read_name(char **name, const char *code, const char *path, Error *err)
+{
+    static const char remedy[] = "name it with a line such as #define STEPPER_NAME \"my-method\"";
+    Place place = {path, 0};
+    char *literal = find_macro(code, "STEPPER_NAME", &place);
+    if (!literal)
+        *name = path_stem(path);
+    else if (strlen(literal) >= 2 && starts_with(literal, "\"") && ends_with(literal, "\""))
+        *name = string_printf("%.*s", (int)strlen(literal) - 2, literal + 1);
+    free(literal);
+    if (!*name)
+        return fail_at(err, place, "STEPPER_NAME must be text in double quotes; %s", remedy);
+    return own_method_check_name(*name, place, remedy, err);
+}
+
+static Status read_order(int *order, const char *code, const char *path, Error *err)
+{
+    Place place = {path, 0};
+    char *text = find_macro(code, "STEPPER_ORDER", &place), *end = NULL;
+    if (!text)
+        return OK;
+    long value = strtol(text, &end, 10);
+    bool valid = !*end && value >= 1 && value <= OWN_ORDER_LIMIT;
+    free(text);
+    if (!valid)
+        return fail_at(err, place,
+                       "STEPPER_ORDER must be a whole number from 1 to %d; write it as in "
+                       "#define STEPPER_ORDER 4",
+                       OWN_ORDER_LIMIT);
+    *order = (int)value;
+    return OK;
+}
+
+/* A bare name that is no file here may be a shipped example, as with experiments. */
+static Status read_source(Text *source, const char *path, Error *err)
+{
+    const char *shipped = embedded_text("experiments/steppers", path);
+    if (shipped && !path_exists(path)) {
+        text_add(source, shipped);
+        return OK;
+    }
+    Status status = file_read(source, path, SOURCE_LIMIT, err);
+    if (status == OK && strlen(text_get(source)) != source->length)
+        return fail_at(err, ((Place){path, 0}), "this is not C source text; save it as UTF-8");
+    return status;
+}
+
+Status method_from_c_file(Method **out, const char *path, Error *err)
+{
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    *out = NULL;
+    Text source = {0};
+    Status status = read_source(&source, path, err);
+    if (status != OK) {
+        text_free(&source);
+        return status;
+    }
+    Method draft = {.summary = "a step function in C",
+                    .source = path,
+                    .engine = ENGINE_USER_C,
+                    .data = text_get(&source),
+                    .traits = METHOD_FIXED_STEP};
+    if (starts_with(draft.data, byte_order_mark))
+        draft.data += strlen(byte_order_mark);
+
+    char *code = without_comments(draft.data), *name = NULL;
+    status = read_name(&name, code, path, err);
+    if (read_order(&draft.order, code, path, err) != OK)
+        status = BAD_INPUT;
+    draft.name = name;
+    if (status == OK)
+        *out = own_method_new(&draft);
+    free(name);
+    free(code);
+    text_free(&source);
+    return status;
+}
