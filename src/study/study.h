@@ -4,17 +4,8 @@
 
 #include "results/results.h"
 #include "study/experiment.h"
-
-/* Is told how far a phase has come, by one thread at a time. `tell` may be NULL. */
-typedef struct {
-    void (*tell)(void *context, const char *phase, double done, double total);
-    void *context;
-} Progress;
-
-/* Part `number` (from 1) of `count`. */
-typedef struct {
-    int number, count;
-} Shard;
+#include "study/progress.h"
+#include "study/shard.h"
 
 typedef struct {
     const char *folder; /* ROOT/<stem> */

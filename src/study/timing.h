@@ -1,0 +1,33 @@
+/* The timing pass: the cost of the integration alone, with its uncertainty. */
+#ifndef STUDY_TIMING_H
+#define STUDY_TIMING_H
+
+#include "backend/stepper.h"
+#include "results/record.h"
+#include "study/progress.h"
+
+/* Does some work `repeats` times, and gives the seconds of one. False if it did not end as it was
+ * recorded. */
+typedef bool (*TimedWork)(void *context, uint64_t repeats, double *seconds);
+
+typedef struct {
+    Record *record; /* of a run that ended ok; gets seconds, their interval, timings and cpu */
+    const Stepper *stepper;
+    Problem problem;
+    size_t dim;
+    TimedWork work; /* NULL, unless this is to be timed in place of the stepper and problem */
+    void *context;
+} TimedRun;
+
+/* Times the runs in interleaved rounds on this thread, while nothing else should be busy. A run
+ * that does not repeat its recorded final state gets a note in place of times. */
+Status time_runs(const TimedRun *runs, size_t count, Progress progress, Error *err);
+
+typedef struct {
+    double median, low, high;
+} MedianInterval;
+
+/* The median of count >= 2 positive samples, and a 95% interval for it. Sorts them. */
+MedianInterval median_interval(double *samples, size_t count);
+
+#endif
