@@ -7,11 +7,19 @@
 #include "base/status.h"
 #include "base/text.h"
 
+enum {
+    CONFIG_SIZE_LIMIT = 4 << 20, /* bytes in a file, and so in a line */
+    CONFIG_ITEM_LIMIT = 10000,   /* sections and keys in a file */
+    CONFIG_KEY_LIMIT = 150,      /* bytes; inih's line buffer holds 200 */
+    CONFIG_HEADER_LIMIT = 1000,  /* bytes between a section's brackets */
+};
+
 /* All text is valid UTF-8, trimmed, and free of comments and enclosing quotes. */
 typedef struct {
     char *key; /* in the case that it was typed in */
     char *value;
     Place place;
+    int signed_line; /* a continuation line that starts with a sign: ambiguous in a list */
 } ConfigEntry;
 
 typedef struct {
@@ -37,10 +45,13 @@ void config_free(Config *config); /* Accepts NULL. */
 
 /* The first section of this kind, or NULL. */
 const ConfigSection *config_section(const Config *config, const char *kind);
+/* The same with this name, ignoring case; NULL is any name. */
+ConfigSection *config_named_section(const Config *config, const char *kind, const char *name);
 /* The entry with this fixed key, ignoring case, or NULL. Accepts a NULL section. */
 const ConfigEntry *config_entry(const ConfigSection *section, const char *key);
 
-/* Splits at commas outside brackets. Free *items with strings_free. */
+/* Splits at commas outside brackets; an empty list or item is BAD_INPUT. Free *items with
+ * strings_free. */
 Status config_list(char ***items, size_t *count, const ConfigEntry *entry, Error *err);
 
 /* Appends text that parses back to the same section. */

@@ -1,1 +1,1 @@
-sources += files()
+sources += files('config.c', 'decode.c', 'parse.c', 'value.c')

@@ -1,1 +1,1 @@
-
+unit_tests += ['config/config']
