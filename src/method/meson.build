@@ -1,1 +1,4 @@
-sources += files('coefficients.c', 'gauss.c', 'own_method.c', 'own_source.c', 'table.c')
+sources += files(
+  'coefficients.c', 'conditions.c', 'gauss.c', 'own_coefficients.c', 'own_method.c',
+  'own_section.c', 'own_source.c', 'table.c', 'tree_conditions.c', 'word_conditions.c',
+)

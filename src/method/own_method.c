@@ -7,6 +7,16 @@
 
 enum { NAME_LIMIT = 64 };
 
+bool order_from_text(int *order, const char *text, int limit)
+{
+    char *end = NULL;
+    long value = strtol(text, &end, 10);
+    if (*end || value < 1 || value > limit)
+        return false;
+    *order = (int)value;
+    return true;
+}
+
 Status own_method_check_name(const char *name, Place place, const char *remedy, Error *err)
 {
     size_t length = strlen(name);

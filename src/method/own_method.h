@@ -4,7 +4,8 @@
 
 #include "method/method.h"
 
-enum { OWN_ORDER_LIMIT = 99 };
+/* False, leaving *order alone, unless `text` is a whole number from 1 to `limit`. */
+bool order_from_text(int *order, const char *text, int limit);
 
 /* BAD_INPUT, at `place`, unless a sweep's list can hold the name and no built-in has it. The
  * message ends with `remedy`. */

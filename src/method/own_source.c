@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "method/own_method.h"
 
-enum { SOURCE_LIMIT = 1 << 20 };
+enum { SOURCE_LIMIT = 1 << 20, ORDER_LIMIT = 99 };
 
 static const char BLANKS[] = " \t\r";
 
@@ -85,18 +85,14 @@ static Status read_name(char **name, const char *code, const char *path, Error *
 static Status read_order(int *order, const char *code, const char *path, Error *err)
 {
     Place place = {path, 0};
-    char *text = find_macro(code, "STEPPER_ORDER", &place), *end = NULL;
-    if (!text)
-        return OK;
-    long value = strtol(text, &end, 10);
-    bool valid = !*end && value >= 1 && value <= OWN_ORDER_LIMIT;
+    char *text = find_macro(code, "STEPPER_ORDER", &place);
+    bool valid = !text || order_from_text(order, text, ORDER_LIMIT);
     free(text);
     if (!valid)
         return fail_at(err, place,
                        "STEPPER_ORDER must be a whole number from 1 to %d; write it as in "
                        "#define STEPPER_ORDER 4",
-                       OWN_ORDER_LIMIT);
-    *order = (int)value;
+                       ORDER_LIMIT);
     return OK;
 }
 

@@ -1,1 +1,1 @@
-
+unit_tests += ['method/table']
