@@ -25,6 +25,7 @@ bool condition_holds(OrderCheck *check, mpfr_srcptr value, double denominator, d
     double miss = miss_of(value, denominator);
     if (!(miss <= fmin(check->tolerance, LARGEST_RELATIVE_MISS * scale)))
         return false;
+    check->count++;
     check->residual = fmax(check->residual, miss);
     return true;
 }

@@ -15,6 +15,7 @@ typedef struct {
     double tolerance; /* by how much rounded coefficients may miss a condition */
 
     int order;         /* every condition up to this order holds */
+    size_t count;      /* of the conditions that were found to hold */
     double residual;   /* the largest miss among those */
     char failure[256]; /* the first condition that fails, with both its sides; "" if none does */
 } OrderCheck;

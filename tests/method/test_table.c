@@ -13,20 +13,26 @@ static double tolerance_for(const Method *method)
     return pow(10, method->digits ? 2 - method->digits : -QUAD_DIGITS);
 }
 
+static void run_check(OrderCheck *check, const Method *method, const Coefficients *own,
+                      const Wide *b, const Wide *bv)
+{
+    if (method->engine == ENGINE_NYSTROM)
+        check_nystrom(check, own, b, bv);
+    else if (method->engine == ENGINE_SPLITTING)
+        check_splitting(check, own);
+    else if (method->engine == ENGINE_COMPOSITION)
+        check_composition(check, own);
+    else
+        check_runge_kutta(check, own, b);
+}
+
 static OrderCheck check_with(const Method *method, const Coefficients *own, const Wide *b,
                              const Wide *bv, double tolerance)
 {
     bool gauss = method->engine == ENGINE_COLLOCATION;
     OrderCheck check = {.limit = gauss ? GAUSS_TREE_LIMIT : CONDITION_ORDER_LIMIT,
                         .tolerance = tolerance};
-    if (method->engine == ENGINE_NYSTROM)
-        check_nystrom(&check, own, b, bv);
-    else if (method->engine == ENGINE_SPLITTING)
-        check_splitting(&check, own);
-    else if (method->engine == ENGINE_COMPOSITION)
-        check_composition(&check, own);
-    else
-        check_runge_kutta(&check, own, b);
+    run_check(&check, method, own, b, bv);
     return check;
 }
 
@@ -76,6 +82,28 @@ static void error_estimates_have_their_stated_orders(void **state)
             }
             CHECK(order == method->estimate_order, "%s estimates at order %d", method->name, order);
         }
+        coefficients_free(&own);
+    }
+}
+
+/* The known counts of rooted trees, of Nystrom trees, and of sums of odd numbers (Fibonacci). */
+static void no_condition_is_left_out(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *method;
+        size_t count;
+    } cases[] = {
+        {"verner9", 1 + 1 + 2 + 4 + 9 + 20 + 48 + 115},
+        {"dprkn12", 2 * (1 + 1 + 2 + 3 + 6 + 10 + 20) + 36},
+        {"sofroniou10", 1 + 1 + 2 + 3 + 5 + 8 + 13 + 21},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const Method *method = method_find(cases[i].method);
+        Coefficients own = coefficients_new(method);
+        OrderCheck check = {.limit = 8, .tolerance = 1e-20};
+        run_check(&check, method, &own, own.b, own.bv);
+        assert_int_equal(check.count, cases[i].count);
         coefficients_free(&own);
     }
 }
@@ -170,6 +198,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_row_has_exactly_its_stated_order_and_digits),
         cmocka_unit_test(error_estimates_have_their_stated_orders),
+        cmocka_unit_test(no_condition_is_left_out),
         cmocka_unit_test(gauss_methods_meet_the_simplifying_assumptions),
         cmocka_unit_test(runge_kutta_nodes_are_row_sums),
         cmocka_unit_test(a_slip_in_any_coefficient_is_caught),
