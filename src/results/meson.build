@@ -1,1 +1,4 @@
-sources += files()
+sources += files(
+  'csv_read.c', 'csv_write.c', 'fields.c', 'folder.c', 'inventory.c', 'journal.c', 'manifest.c',
+  'record.c', 'results.c', 'store.c', 'tables.c',
+)

@@ -45,6 +45,8 @@ typedef struct {
 
 /* Every number NaN and every string "". */
 void record_init(Record *record, size_t value_count, size_t dim);
+/* `to` is uninitialised. */
+void record_copy(Record *to, const Record *from, size_t value_count, size_t dim);
 void record_free(Record *record);
 /* Replaces one of a record's strings with a copy of `text`. */
 void record_set(char **field, const char *text);

@@ -83,7 +83,15 @@ typedef struct {
 
 /* Reads a finished folder. An error names the file and the cause. The caller frees *out. */
 Status results_read(Results **out, const char *folder, Error *err);
+/* The same without checking any file against its checksum: quick, for a list of folders. */
+Status results_peek(Results **out, const char *folder, Error *err);
 void results_free(Results *results); /* Accepts NULL. */
 void manifest_free(Manifest *manifest);
+
+/* Whether the runs were timed on different CPUs, as merged shards may have been. */
+bool results_mix_cpus(const Results *results);
+
+/* Whether summary.csv or orders.csv has a use of its own for this column name. */
+bool results_column_reserved(const char *name);
 
 #endif

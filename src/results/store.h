@@ -17,6 +17,10 @@ void store_close(Store *store); /* Unlocks. Accepts NULL. */
  * "ensembles". Write a run's files before its record. The caller frees the path. Thread-safe. */
 char *store_data_path(Store *store, const char *kind, const char *name);
 
+/* Adds KIND/NAME.csv from another results folder, if it has that file. */
+Status store_take_file(Store *store, const char *folder, const char *kind, const char *name,
+                       Error *err);
+
 /* Both are thread-safe. store_get fills an uninitialised record if the run is stored whole. */
 Status store_put(Store *store, const Record *record, Error *err);
 bool store_get(Store *store, const char *run, Record *record);

@@ -1,0 +1,213 @@
+#include "results/format.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "results/folder.h"
+#include "results/inventory.h"
+
+enum { MOST_FAULTS_SHOWN = 5 };
+
+static const Field order_fields[] = {
+    {MEMBER(OrderFit, record), FIELD_SIZE, FIELD_REQUIRED},
+    {MEMBER(OrderFit, stated_order), FIELD_NUMBER, 0},
+    {MEMBER(OrderFit, observed_order), FIELD_NUMBER, 0},
+    {MEMBER(OrderFit, dt_min), FIELD_NUMBER, 0},
+    {MEMBER(OrderFit, dt_max), FIELD_NUMBER, 0},
+    {MEMBER(OrderFit, constant), FIELD_NUMBER, 0},
+    {MEMBER(OrderFit, round_off_dt), FIELD_NUMBER, 0},
+    {MEMBER(OrderFit, verdict), FIELD_TEXT, 0},
+    {0},
+};
+
+static const Field finding_fields[] = {
+    {MEMBER(Finding, code), FIELD_TEXT, 0},
+    {MEMBER(Finding, sentence), FIELD_TEXT, FIELD_REQUIRED},
+    {MEMBER(Finding, warning), FIELD_FLAG, 0},
+    {0},
+};
+
+void results_free(Results *results)
+{
+    if (!results)
+        return;
+    for (size_t i = 0; i < results->record_count; i++)
+        record_free(&results->records[i]);
+    free(results->records);
+    items_free(order_fields, results->orders, results->order_count, sizeof *results->orders);
+    items_free(finding_fields, results->findings, results->finding_count,
+               sizeof *results->findings);
+    manifest_free(&results->manifest);
+    free(results->folder);
+    free(results);
+}
+
+static Status records_write(const Results *results, const char *path, Error *err)
+{
+    AtomicFile file;
+    Status status = atomic_open(&file, path, err);
+    if (status != OK)
+        return status;
+    for (size_t i = 0; i < results->record_count; i++) {
+        json_t *json = record_to_json(&results->records[i], &results->manifest);
+        json_dumpf(json, file.stream, JSON_COMPACT);
+        fputc('\n', file.stream);
+        json_decref(json);
+    }
+    return atomic_commit(&file, err);
+}
+
+static Status findings_write(const Results *results, const char *path, Error *err)
+{
+    json_t *findings = items_to_json(finding_fields, results->findings, results->finding_count,
+                                     sizeof *results->findings);
+    json_t *orders =
+        items_to_json(order_fields, results->orders, results->order_count, sizeof *results->orders);
+    return json_write_file(path, json_pack("{s:o, s:o}", "findings", findings, "orders", orders),
+                           err);
+}
+
+Status results_write(const Results *results, const char *folder, Error *err)
+{
+    static const struct {
+        const char *name;
+        Status (*write)(const Results *results, const char *path, Error *err);
+    } files[] = {
+        {RECORDS_FILE, records_write},
+        {FINDINGS_FILE, findings_write},
+        {SUMMARY_FILE, summary_write},
+        {ORDERS_FILE, orders_write},
+    };
+    Status status = OK;
+    for (size_t i = 0; status == OK && i < COUNT_OF(files); i++) {
+        char *path = path_join(folder, files[i].name);
+        status = files[i].write(results, path, err);
+        free(path);
+    }
+    return status;
+}
+
+static Status add_record(Results *results, const char *line, size_t length, Place place, Error *err)
+{
+    json_t *json;
+    Record record;
+    Status status = json_parse_object(&json, line, length, place, err);
+    if (status == OK)
+        status = record_from_json(&record, json, &results->manifest, place, err);
+    if (status == OK)
+        *APPEND(results->records, results->record_count) = record;
+    json_decref(json);
+    return status;
+}
+
+static Status records_read(Results *results, const char *path, Error *err)
+{
+    Place place = {path, 0};
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return fail_at(err, place, "cannot read: %s", strerror(errno));
+    char *line = NULL;
+    size_t capacity = 0;
+    Status status = OK;
+    for (ssize_t length; status == OK && (length = getline(&line, &capacity, stream)) > 0;) {
+        place.line++;
+        status = add_record(results, line, (size_t)length, place, err);
+    }
+    if (status == OK && ferror(stream))
+        status = fail_at(err, place, "cannot read: %s", strerror(errno));
+    free(line);
+    fclose(stream);
+    return status;
+}
+
+static Status findings_read(Results *results, const char *path, Error *err)
+{
+    Place place = {path, 0};
+    json_t *json;
+    void *findings = NULL, *orders = NULL;
+    Status status = json_read_file(&json, path, err);
+    if (status == OK)
+        status = items_from_json(finding_fields, &findings, &results->finding_count,
+                                 sizeof *results->findings, json, "findings", place, err);
+    if (status == OK)
+        status = items_from_json(order_fields, &orders, &results->order_count,
+                                 sizeof *results->orders, json, "orders", place, err);
+    results->findings = findings;
+    results->orders = orders;
+    for (size_t i = 0; status == OK && i < results->order_count; i++)
+        if (results->orders[i].record >= results->record_count)
+            status = fail_at(err, place, "damaged: an order belongs to no run in " RECORDS_FILE);
+    json_decref(json);
+    return status;
+}
+
+static Status check_files(const char *folder, Error *err)
+{
+    Inventory inventory = {0};
+    size_t faults = inventory_read(&inventory, folder, err) != OK;
+    for (size_t i = 0; i < inventory.count && faults < MOST_FAULTS_SHOWN; i++)
+        faults += inventory_check(&inventory.entries[i], folder, err) != OK;
+    inventory_free(&inventory);
+    if (faults)
+        return fail(err, BAD_INPUT,
+                    "  Run the experiment again with --resume, which redoes what is damaged.");
+    return OK;
+}
+
+/* Finishes an interrupted swap, and says what a folder without a manifest is. */
+static Status check_finished(const char *folder, Error *err)
+{
+    Place place = {folder, 0};
+    if (!is_folder(folder))
+        return fail_at(err, place, "%s",
+                       path_exists(folder) ? "not a results folder, but a file" : "no such folder");
+    Status status = OK;
+    if (exists_in(folder, INCOMING_FOLDER)) {
+        FolderLock *lock;
+        status = folder_lock(&lock, folder, err);
+        folder_unlock(lock);
+    }
+    if (status != OK || exists_in(folder, MANIFEST_FILE))
+        return status;
+    if (exists_in(folder, STAGING_FOLDER))
+        return fail_at(err, place,
+                       "the run has not finished, so there is no " MANIFEST_FILE "\n"
+                       "  If it was stopped, repeat its command with --resume.");
+    return fail_at(err, place,
+                   "not a results folder: it has no " MANIFEST_FILE "\n"
+                   "  Name a folder that `pendulab run` wrote, such as results/simple.");
+}
+
+static Status read_folder(Results **out, const char *folder, bool verify, Error *err)
+{
+    Results *results = allocate(1, sizeof *results);
+    results->folder = string_copy(folder);
+    char *records = path_join(folder, RECORDS_FILE), *findings = path_join(folder, FINDINGS_FILE);
+    Status status = check_finished(folder, err);
+    if (status == OK)
+        status = manifest_read(&results->manifest, folder, err);
+    if (status == OK && verify)
+        status = check_files(folder, err);
+    if (status == OK)
+        status = records_read(results, records, err);
+    if (status == OK)
+        status = findings_read(results, findings, err);
+    free(records);
+    free(findings);
+    if (status != OK)
+        results_free(results);
+    *out = status == OK ? results : NULL;
+    return status;
+}
+
+Status results_read(Results **out, const char *folder, Error *err)
+{
+    return read_folder(out, folder, true, err);
+}
+
+Status results_peek(Results **out, const char *folder, Error *err)
+{
+    return read_folder(out, folder, false, err);
+}

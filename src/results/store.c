@@ -1,0 +1,276 @@
+#include "results/store.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "results/folder.h"
+#include "results/format.h"
+#include "results/inventory.h"
+#include "results/journal.h"
+
+struct Store {
+    char *folder, *staging;
+    const Manifest *manifest;
+    FolderLock *lock;
+    Journal *journal;
+};
+
+char *store_data_path(Store *store, const char *kind, const char *name)
+{
+    char *folder = path_join(store->staging, kind);
+    Error ignored = {0}; /* writing the file will fail, and say why */
+    make_folders(folder, &ignored);
+    char *path = string_printf("%s/%s.csv", folder, name);
+    free(folder);
+    return path;
+}
+
+Status store_put(Store *store, const Record *record, Error *err)
+{
+    return journal_put(store->journal, record, err);
+}
+
+bool store_get(Store *store, const char *run, Record *record)
+{
+    return journal_get(store->journal, run, record);
+}
+
+static Status copy_file(const char *from, const char *to, Error *err)
+{
+    FILE *source = fopen(from, "rbe");
+    if (!source)
+        return fail(err, FAILED, "%s: cannot read: %s", from, strerror(errno));
+    AtomicFile copy;
+    Status status = atomic_open(&copy, to, err);
+    char block[65536];
+    for (size_t count; status == OK && (count = fread(block, 1, sizeof block, source)) > 0;)
+        fwrite(block, 1, count, copy.stream);
+    if (status == OK && ferror(source)) {
+        status = fail(err, FAILED, "%s: cannot read: %s", from, strerror(errno));
+        atomic_abandon(&copy);
+    } else if (status == OK) {
+        status = atomic_commit(&copy, err);
+    }
+    fclose(source);
+    return status;
+}
+
+Status store_take_file(Store *store, const char *folder, const char *kind, const char *name,
+                       Error *err)
+{
+    char *from = string_printf("%s/%s/%s.csv", folder, kind, name);
+    Status status = OK;
+    if (path_exists(from)) {
+        char *to = store_data_path(store, kind, name);
+        status = path_exists(to) ? OK : copy_file(from, to, err);
+        free(to);
+    }
+    free(from);
+    return status;
+}
+
+/* Stages a file of the earlier results, if it is whole. A link costs no space, and is safe because
+ * files are only ever replaced, never changed. */
+static Status keep_file(Store *store, const InventoryEntry *entry, Error *err)
+{
+    Error damage = {0};
+    if (!strchr(entry->name, '/') || inventory_check(entry, store->folder, &damage) != OK)
+        return OK;
+    char *from = path_join(store->folder, entry->name);
+    char *to = path_join(store->staging, entry->name), *parent = path_folder(to);
+    Status status = make_folders(parent, err);
+    if (status == OK && link(from, to) != 0)
+        status = copy_file(from, to, err);
+    free(parent);
+    free(to);
+    free(from);
+    return status;
+}
+
+static bool lost_a_file(const Store *store, const Inventory *inventory, const Record *record)
+{
+    bool lost = false;
+    for (size_t i = 0; i < DATA_KIND_COUNT; i++) {
+        const char *stem = strcmp(data_kinds[i], "truth") == 0 ? record->case_name : record->run;
+        char *name = string_printf("%s/%s.csv", data_kinds[i], stem);
+        lost |= inventory_find(inventory, name) && !exists_in(store->staging, name);
+        free(name);
+    }
+    return lost;
+}
+
+/* Stages the runs of finished results that are still whole; the others will be done again. */
+static Status keep_finished_runs(Store *store, Error *err)
+{
+    Inventory inventory = {0};
+    Results *earlier = NULL;
+    Error damage = {0};
+    bool readable =
+        inventory_read(&inventory, store->folder, &damage) == OK &&
+        inventory_check(inventory_find(&inventory, RECORDS_FILE), store->folder, &damage) == OK &&
+        results_peek(&earlier, store->folder, &damage) == OK;
+    Status status = OK;
+    for (size_t i = 0; readable && status == OK && i < inventory.count; i++)
+        status = keep_file(store, &inventory.entries[i], err);
+    for (size_t i = 0; readable && status == OK && i < earlier->record_count; i++)
+        if (!lost_a_file(store, &inventory, &earlier->records[i]))
+            status = store_put(store, &earlier->records[i], err);
+    results_free(earlier);
+    inventory_free(&inventory);
+    return status;
+}
+
+/* Sets *found if `folder` has a readable manifest, which must then be of the same work. */
+static Status check_resumable(const Store *store, const char *folder, bool *found, Error *err)
+{
+    const Manifest *now = store->manifest;
+    Manifest then;
+    Error damage = {0};
+    Place place = {store->folder, 0};
+    Status status = OK;
+    *found = manifest_read(&then, folder, &damage) == OK;
+    if (*found && (strcmp(then.fingerprint, now->fingerprint) != 0 || then.dim != now->dim ||
+                   then.parameter_count != now->parameter_count))
+        status = fail_at(err, place,
+                         "cannot resume: the experiment has changed since it was run here\n"
+                         "  Undo the change, or run without --resume to start again.");
+    else if (*found && (then.shard != now->shard || then.shard_count != now->shard_count))
+        status = fail_at(err, place,
+                         "cannot resume: this is shard %d/%d, but the folder holds shard %d/%d\n"
+                         "  Give each shard a root of its own with -o.",
+                         now->shard, now->shard_count, then.shard, then.shard_count);
+    manifest_free(&then);
+    return status;
+}
+
+static Status start_staging(Store *store, bool resume, Error *err)
+{
+    bool unfinished = false, finished = false;
+    Status status = OK;
+    if (resume && !journal_is_empty(store->staging))
+        status = check_resumable(store, store->staging, &unfinished, err);
+    if (resume && !unfinished)
+        status = check_resumable(store, store->folder, &finished, err);
+    if (status != OK)
+        return status;
+    if (unfinished)
+        return journal_open(&store->journal, store->staging, store->manifest, err);
+
+    /* The staged manifest vouches for what is beside it, so it goes first and comes back last. */
+    char *staged_manifest = path_join(store->staging, MANIFEST_FILE);
+    unlink(staged_manifest);
+    free(staged_manifest);
+    remove_tree(store->staging);
+    status = make_folders(store->staging, err);
+    if (status == OK)
+        status = journal_open(&store->journal, store->staging, store->manifest, err);
+    if (status == OK && finished)
+        status = keep_finished_runs(store, err);
+    return status == OK ? manifest_write(store->manifest, store->staging, err) : status;
+}
+
+static Status refuse_to_replace(const char *folder, const char *name, Error *err)
+{
+    if (!exists_in(folder, name))
+        return OK;
+    return fail(err, FAILED,
+                "%s/%s: is in the way, and pendulab did not write it\n"
+                "  Move it, or choose another folder with -o.",
+                folder, name);
+}
+
+/* Whether the tables in the folder, if there are any, are ours to replace. */
+static Status check_replaceable(const char *folder, Error *err)
+{
+    double format = manifest_format(folder);
+    if (format > RESULTS_FORMAT)
+        return fail_at(err, ((Place){folder, 0}),
+                       "holds results in the newer format %g, which this pendulab cannot replace\n"
+                       "  Move them, or choose another folder with -o.",
+                       format);
+    Inventory inventory = {0};
+    Error damage = {0};
+    bool ours = format > 0 || inventory_read(&inventory, folder, &damage) == OK;
+    inventory_free(&inventory);
+    if (ours)
+        return OK;
+    Status status = refuse_to_replace(folder, MANIFEST_FILE, err);
+    if (status == OK)
+        status = refuse_to_replace(folder, INVENTORY_FILE, err);
+    for (size_t i = 0; status == OK && i < TABLE_FILE_COUNT; i++)
+        status = refuse_to_replace(folder, table_files[i], err);
+    return status;
+}
+
+Status store_open(Store **out, const char *folder, const Manifest *manifest, bool resume,
+                  Error *err)
+{
+    Store *store = allocate(1, sizeof *store);
+    *store = (Store){.folder = string_copy(folder),
+                     .staging = path_join(folder, STAGING_FOLDER),
+                     .manifest = manifest};
+    Status status = make_folders(folder, err);
+    if (status == OK)
+        status = folder_lock(&store->lock, folder, err);
+    if (status == OK)
+        status = check_replaceable(folder, err);
+    if (status == OK)
+        status = start_staging(store, resume, err);
+    if (status != OK)
+        store_close(store);
+    *out = status == OK ? store : NULL;
+    return status;
+}
+
+void store_close(Store *store)
+{
+    if (!store)
+        return;
+    journal_close(store->journal);
+    if (store->lock) {
+        /* A start that came to nothing leaves nothing behind. */
+        if (journal_is_empty(store->staging))
+            remove_tree(store->staging);
+        folder_unlock(store->lock);
+        rmdir(store->folder);
+    }
+    free(store->staging);
+    free(store->folder);
+    free(store);
+}
+
+/* A new data file may replace only one that the earlier results list. */
+static Status check_nothing_in_the_way(const char *folder, const Inventory *staged, Error *err)
+{
+    Inventory earlier = {0};
+    Error damage = {0};
+    bool unknowable =
+        inventory_read(&earlier, folder, &damage) != OK && exists_in(folder, MANIFEST_FILE);
+    Status status = OK;
+    for (size_t i = 0; !unknowable && status == OK && i < staged->count; i++)
+        if (!inventory_find(&earlier, staged->entries[i].name))
+            status = refuse_to_replace(folder, staged->entries[i].name, err);
+    inventory_free(&earlier);
+    return status;
+}
+
+Status store_finish(Store *store, const Results *results, Error *err)
+{
+    Inventory staged = {0};
+    Status status = results_write(results, store->staging, err);
+    if (status == OK)
+        status = manifest_write(&results->manifest, store->staging, err);
+    if (status == OK)
+        status = inventory_take(&staged, store->staging, err);
+    if (status == OK)
+        status = check_nothing_in_the_way(store->folder, &staged, err);
+    inventory_free(&staged);
+    if (status != OK)
+        return status;
+    journal_close(store->journal); /* NFS cannot remove an open file */
+    store->journal = NULL;
+    return folder_swap_in(store->folder, err);
+}
