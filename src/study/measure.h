@@ -18,6 +18,9 @@ Problem run_problem(const Experiment *experiment, const Run *run);
  * The caller frees the record. */
 bool run_describe(Record *record, const Experiment *experiment, const Run *run);
 
+/* Adds a clause to the record's note. */
+void run_add_note(Record *record, const char *format, ...) PRINTF_LIKE(2, 3);
+
 /* Solves a case finely enough to judge runs in `finest` precision. The caller frees *out. */
 Status case_reference(Reference **out, const Experiment *experiment, size_t case_index,
                       Precision finest, Error *err);
@@ -28,11 +31,13 @@ typedef struct {
     Problem problem;
     const Reference *reference; /* NULL, or one that is not known, leaves the errors empty */
     Precision precision;
-    bool adaptive;
+    bool adaptive, compensated;
+    double period; /* motion_period of the reference, where runs share one; 0 finds it afresh */
     const char *series_path, *closeup_path; /* NULL writes no file */
 } Measurement;
 
-/* A measurement of `run` that writes no file. Its problem may then be changed, to set limits. */
+/* A measurement of `run` that writes no file. Its problem may then be changed, to set limits,
+ * but must run forwards from t = 0. */
 Measurement measurement_of(const Experiment *experiment, const Run *run, const Stepper *stepper,
                            const Reference *reference);
 

@@ -13,4 +13,15 @@ static inline void progress_tell(Progress progress, const char *phase, double do
         progress.tell(progress.context, phase, done, total);
 }
 
+/* The work done in one phase, which any thread may add to. */
+typedef struct {
+    Progress progress;
+    const char *phase;
+    double done, total;
+} Tally;
+
+/* Tells of the start, unless there is nothing to do. */
+Tally tally_start(Progress progress, const char *phase, double total);
+void tally_add(Tally *tally, double work);
+
 #endif

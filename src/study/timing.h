@@ -4,19 +4,15 @@
 
 #include "backend/stepper.h"
 #include "results/record.h"
+#include "study/ensemble.h"
 #include "study/progress.h"
-
-/* Does some work `repeats` times, and gives the seconds of one. False if it did not end as it was
- * recorded. */
-typedef bool (*TimedWork)(void *context, uint64_t repeats, double *seconds);
 
 typedef struct {
     Record *record; /* of a run that ended ok; gets seconds, their interval, timings and cpu */
     const Stepper *stepper;
     Problem problem;
     size_t dim;
-    TimedWork work; /* NULL, unless this is to be timed in place of the stepper and problem */
-    void *context;
+    const EnsembleJob *ensemble; /* NULL, unless this is to be timed in place of those three */
 } TimedRun;
 
 /* Times the runs in interleaved rounds on this thread, while nothing else should be busy. A run

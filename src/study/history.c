@@ -1,0 +1,103 @@
+#include "study/history.h"
+
+#include <math.h>
+
+void history_bin_merge(HistoryBin *bin, const HistoryBin *other)
+{
+    if (bin->weight == 0)
+        *bin = *other;
+    else if (other->weight > 0)
+        *bin = (HistoryBin){bin->weight + other->weight, bin->sum + other->sum,
+                            fmin(bin->low, other->low), fmax(bin->high, other->high)};
+}
+
+void history_init(History *history, double duration)
+{
+    *history = (History){.duration = duration};
+}
+
+/* The bin for time t > 0, which holds the times after its start, up to and including its end. */
+static size_t bin_index(History *history, double t)
+{
+    if (history->span == 0) {
+        history->first_weight = t;
+        history->span = history->duration;
+        while (history->span / 2 >= t)
+            history->span /= 2;
+    }
+    while (t > history->span && history->span < history->duration) {
+        for (size_t i = 1; i < HISTORY_BINS; i++) {
+            history_bin_merge(&history->bins[i / 2], &history->bins[i]);
+            history->bins[i] = (HistoryBin){0};
+        }
+        history->span *= 2;
+    }
+    return (size_t)fmax(0, fmin(ceil(t / history->span * HISTORY_BINS), HISTORY_BINS) - 1);
+}
+
+/* Adds errors for as long as they fall in the same bin as the first, and counts them. */
+static size_t fill_bin(History *history, const double *times, const double *errors, size_t stride,
+                       size_t count)
+{
+    size_t index = bin_index(history, times[0]), i = 0;
+    double end = history->span * (double)(index + 1) / HISTORY_BINS;
+    HistoryBin bin = history->bins[index];
+    if (bin.weight == 0)
+        bin.low = bin.high = errors[0];
+
+    /* Local copies stay in registers. */
+    double last = history->last_time;
+    double sum_t = history->sum_t, sum_tt = history->sum_tt, sum_te = history->sum_te;
+    do {
+        double t = times[i * stride], error = errors[i * stride], weight = t - last;
+        bin.weight += weight;
+        bin.sum += weight * error;
+        bin.low = error < bin.low ? error : bin.low;
+        bin.high = error > bin.high ? error : bin.high;
+        sum_t += weight * t;
+        sum_tt += weight * t * t;
+        sum_te += weight * t * error;
+        last = t;
+    } while (++i < count && times[i * stride] <= end);
+
+    history->bins[index] = bin;
+    history->last_time = last;
+    history->sum_t = sum_t;
+    history->sum_tt = sum_tt;
+    history->sum_te = sum_te;
+    return i;
+}
+
+void history_add(History *history, const double *times, const double *errors, size_t stride,
+                 size_t count)
+{
+    for (size_t i = 0; i < count;)
+        i += times[i * stride] > 0
+                 ? fill_bin(history, times + i * stride, errors + i * stride, stride, count - i)
+                 : 1;
+}
+
+static HistoryBin whole_run(const History *history)
+{
+    HistoryBin whole = {0};
+    for (size_t i = 0; i < HISTORY_BINS; i++)
+        history_bin_merge(&whole, &history->bins[i]);
+    return whole;
+}
+
+double history_largest(const History *history)
+{
+    HistoryBin whole = whole_run(history);
+    return fmax(fabs(whole.low), fabs(whole.high));
+}
+
+double history_slope(const History *history)
+{
+    HistoryBin whole = whole_run(history);
+    /* The start weighs as much as the first step, so fixed steps give the unweighted fit. */
+    double weight = whole.weight + history->first_weight;
+    if (weight == 0)
+        return NAN;
+    double mean_t = history->sum_t / weight;
+    return (history->sum_te - mean_t * whole.sum) / (history->sum_tt - mean_t * history->sum_t);
+}

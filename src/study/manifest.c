@@ -1,0 +1,91 @@
+#include "study/manifest.h"
+
+#include <string.h>
+
+#include <gsl/gsl_version.h>
+
+#include "backend/toolchain.h"
+#include "base/memory.h"
+
+static void add_symbols(Manifest *manifest, const System *system)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < system->parameter_count + system->dim; i++) {
+        const Symbol *symbol = &system->symbols[i];
+        *APPEND(manifest->symbols, count) = (ManifestSymbol){
+            .name = string_copy(symbol->name),
+            .column = symbol_column(symbol),
+            .unit = string_copy(symbol->unit),
+        };
+    }
+    manifest->parameter_count = system->parameter_count;
+    manifest->dim = system->dim;
+}
+
+static void add_sweep(Manifest *manifest, const Sweep *sweep)
+{
+    ManifestSweep *added = APPEND(manifest->sweeps, manifest->sweep_count);
+    added->name = string_copy(sweep->name);
+    added->ensemble = sweep->ensemble;
+    added->figure_each = sweep->figure_each;
+    for (size_t i = 0; i < sweep->axis_count; i++) {
+        const Axis *axis = &sweep->axes[i];
+        *APPEND(added->axes, added->axis_count) = (ManifestAxis){axis->symbol, axis->count};
+        if (!sweep->ensemble)
+            manifest->symbols[axis->symbol].swept = true;
+    }
+}
+
+static void add_method(Manifest *manifest, const Method *method)
+{
+    for (size_t i = 0; i < manifest->method_count; i++)
+        if (strcmp(manifest->methods[i].name, method->name) == 0)
+            return;
+    *APPEND(manifest->methods, manifest->method_count) = (ManifestMethod){
+        .name = string_copy(method->name),
+        .family = string_copy(method->family),
+        .order = method->order,
+    };
+}
+
+static Status add_machine(Manifest *manifest, Error *err)
+{
+    const Toolchain *toolchain = NULL;
+    Status status = toolchain_get(&toolchain, err);
+    if (status != OK)
+        return status;
+    manifest->version = string_copy(PENDULAB_VERSION);
+    manifest->compiler = string_copy(toolchain->version);
+    manifest->flags = string_copy(toolchain->flags);
+    manifest->cpu = string_copy(toolchain->cpu);
+    manifest->fma = toolchain->fma;
+    manifest->gsl = string_copy(gsl_version);
+    manifest->mpfr = string_copy(mpfr_get_version());
+    return OK;
+}
+
+Status manifest_of(Manifest *manifest, const Experiment *experiment, Shard shard, Error *err)
+{
+    const System *system = experiment->system;
+    *manifest = (Manifest){
+        .name = string_copy(experiment->name),
+        .title = string_copy(experiment->title),
+        .experiment = string_copy(experiment->text),
+        .fingerprint = string_copy(experiment->fingerprint),
+        .system_name = string_copy(system->name),
+        .system_text = string_copy(system->text),
+        .energy_unit = string_copy(system->energy_unit),
+        .math = string_copy(experiment->libm ? "libm" : "inline"),
+        .has_energy = system->energy != EXPR_NONE,
+        .duration = experiment->duration.hi,
+        .run_count = experiment->run_count,
+        .shard = shard.number,
+        .shard_count = shard.count,
+    };
+    add_symbols(manifest, system);
+    for (size_t i = 0; i < experiment->sweep_count; i++)
+        add_sweep(manifest, &experiment->sweeps[i]);
+    for (size_t i = 0; i < experiment->run_count; i++)
+        add_method(manifest, experiment->runs[i].scheme.method);
+    return add_machine(manifest, err);
+}

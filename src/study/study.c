@@ -1,0 +1,113 @@
+#include "study/study.h"
+
+#include "base/memory.h"
+#include "study/manifest.h"
+#include "study/measure.h"
+#include "study/passes.h"
+#include "study/steppers.h"
+
+EnsembleJob study_ensemble(const Study *study, const Job *job)
+{
+    return (EnsembleJob){
+        .experiment = study->experiment,
+        .run = job->run,
+        .stepper = job->stepper,
+        .shard = study->options.shard,
+        .jobs = study->options.jobs,
+        .progress = study->options.progress,
+    };
+}
+
+static int by_case(const void *a, const void *b)
+{
+    const Run *first = ((const Job *)a)->run, *second = ((const Job *)b)->run;
+    if (first->case_index != second->case_index)
+        return first->case_index < second->case_index ? -1 : 1;
+    return (first > second) - (first < second);
+}
+
+/* Gives each of the shard's runs a job, a record in `results` and, if it applies, a stepper. */
+static void plan_jobs(Study *study, Results *results, Steppers *steppers)
+{
+    const Experiment *experiment = study->experiment;
+    bool *taken = shard_runs(experiment, study->options.shard);
+    size_t count = 0;
+    for (size_t i = 0; i < experiment->run_count; i++)
+        count += taken[i];
+    results->records = allocate(count, sizeof *results->records);
+    study->jobs = allocate(count, sizeof *study->jobs);
+
+    for (size_t i = 0; i < experiment->run_count; i++) {
+        if (!taken[i])
+            continue;
+        Job *job = &study->jobs[study->job_count++];
+        job->run = &experiment->runs[i];
+        job->record = &results->records[results->record_count++];
+        if (run_describe(job->record, experiment, job->run))
+            job->stepper = steppers_add(steppers, experiment->system, &job->run->scheme);
+        job->record->index = (double)i;
+    }
+    qsort(study->jobs, study->job_count, sizeof *study->jobs, by_case);
+    free(taken);
+}
+
+static void take_stored_records(const Study *study)
+{
+    for (size_t i = 0; i < study->job_count; i++) {
+        Job *job = &study->jobs[i];
+        Record stored;
+        job->stored = store_get(study->store, job->run->name, &stored);
+        if (job->stored) {
+            record_free(job->record);
+            *job->record = stored;
+        }
+    }
+}
+
+static Status run_passes(Study *study, Results *results, Error *err)
+{
+    const StudyOptions *options = &study->options;
+    Status status =
+        store_open(&study->store, options->folder, &results->manifest, options->resume, err);
+    if (status != OK)
+        return status;
+    if (options->resume)
+        take_stored_records(study);
+    status = recording_pass(study, err);
+    if (status == OK && options->timing)
+        status = timing_pass(study, err);
+    if (status == OK) {
+        study_judge(results);
+        status = store_finish(study->store, results, err);
+    }
+    store_close(study->store);
+    return status;
+}
+
+Status study_run(Results **out, Experiment *experiment, const StudyOptions *options, Error *err)
+{
+    Study study = {.experiment = experiment, .options = *options};
+    if (options->shard.count < 1)
+        study.options.shard = (Shard){1, 1};
+    if (options->jobs < 1)
+        study.options.jobs = 1;
+    Steppers steppers = {0};
+    Results *results = allocate(1, sizeof *results);
+    results->folder = string_copy(options->folder);
+
+    /* Kernels come first: a user's stepper that does not compile must leave nothing written. */
+    Status status = manifest_of(&results->manifest, experiment, study.options.shard, err);
+    if (status == OK) {
+        plan_jobs(&study, results, &steppers);
+        status = steppers_load(&steppers, study.options.jobs, options->progress, err);
+    }
+    if (status == OK)
+        status = run_passes(&study, results, err);
+
+    steppers_free(&steppers);
+    free(study.jobs);
+    if (status != OK)
+        results_free(results);
+    *out = status == OK ? results : NULL;
+    return status;
+}

@@ -1,0 +1,142 @@
+#include "study/trend.h"
+
+#include <math.h>
+
+#include <gsl/gsl_statistics_double.h>
+
+/* The run as `count` equal blocks of time. Errors are in units of the largest. */
+typedef struct {
+    size_t count;
+    double mean[HISTORY_BINS], low[HISTORY_BINS], high[HISTORY_BINS], band[HISTORY_BINS];
+} Blocks;
+
+/* Fewer than `wanted` where steps are so long that some would be empty. */
+static Blocks blocks_of(const History *history, size_t wanted)
+{
+    size_t used = HISTORY_BINS;
+    while (used > 0 && history->bins[used - 1].weight == 0)
+        used--;
+    double unit = history_largest(history);
+    Blocks blocks = {0};
+    for (size_t b = 0; b < wanted; b++) {
+        HistoryBin bin = {0};
+        for (size_t i = b * used / wanted; i < (b + 1) * used / wanted; i++)
+            history_bin_merge(&bin, &history->bins[i]);
+        if (bin.weight == 0)
+            continue;
+        blocks.mean[blocks.count] = bin.sum / bin.weight / unit;
+        blocks.low[blocks.count] = bin.low / unit;
+        blocks.high[blocks.count] = bin.high / unit;
+        blocks.band[blocks.count++] = (bin.high - bin.low) / unit;
+    }
+    return blocks;
+}
+
+static double range_of(const double *values, size_t count)
+{
+    return gsl_stats_max(values, 1, count) - gsl_stats_min(values, 1, count);
+}
+
+/* The net change of a sequence if it moves one way more steadily than a random walk would, else 0.
+ * Either its increments have a mean far from 0 by Student's t, or hardly any goes against the rest
+ * and no single jump makes up half of the change. */
+static double steady_change(const double *values, size_t count)
+{
+    double increments[HISTORY_BINS], path = 0, largest = 0;
+    size_t n = count - 1;
+    for (size_t i = 0; i < n; i++) {
+        increments[i] = values[i + 1] - values[i];
+        path += fabs(increments[i]);
+        largest = fmax(largest, fabs(increments[i]));
+    }
+    double net = values[n] - values[0];
+    double standard_error = gsl_stats_sd(increments, 1, n) * sqrt((double)n);
+    bool significant = fabs(net) > (4 + 24.0 / (double)n) * standard_error;
+    bool one_way = n >= 15 && fabs(net) >= 0.99 * path && largest <= fabs(net) / 2;
+    return significant || one_way ? net : 0;
+}
+
+/* How much of the error is steady growth: of its level, or of the band that it swings in. Long
+ * blocks average out a ripple, and short ones give the test more increments. */
+static double steady_growth(const History *history)
+{
+    double growth = 0;
+    for (size_t count = 8; count <= 64; count *= 2) {
+        Blocks blocks = blocks_of(history, count);
+        if (blocks.count < count)
+            break;
+        double level = steady_change(blocks.mean, count);
+        if (level * blocks.mean[count - 1] > 0)
+            growth = fmax(growth, fabs(level));
+        growth = fmax(growth, steady_change(blocks.band, count) / 2);
+    }
+    return growth;
+}
+
+static double mean_square_change(const Blocks *blocks, size_t lag)
+{
+    double sum = 0;
+    for (size_t i = lag; i < blocks->count; i++)
+        sum += pow(blocks->mean[i] - blocks->mean[i - lag], 2);
+    return sum / (double)(blocks->count - lag);
+}
+
+/* A random walk's mean square change grows in proportion to the lag. That of a smooth curve grows
+ * as the lag's square, and that of noise or a ripple not at all. */
+static bool walks_at_random(const History *history)
+{
+    Blocks blocks = blocks_of(history, HISTORY_BINS);
+    if (blocks.count < HISTORY_BINS / 4)
+        return false;
+    for (size_t lag = 1; lag <= 4; lag *= 4) {
+        double exponent =
+            log(mean_square_change(&blocks, 4 * lag) / mean_square_change(&blocks, lag)) / log(4);
+        if (!(exponent > 0.55 && exponent < 1.5))
+            return false;
+    }
+    /* It also strays well beyond where it goes in any short time. */
+    return range_of(blocks.mean, blocks.count) > 4 * gsl_stats_mean(blocks.band, 1, blocks.count);
+}
+
+static double largest_in(const Blocks *blocks, size_t from, size_t to)
+{
+    return fmax(gsl_stats_max(blocks->high + from, 1, to - from),
+                -gsl_stats_min(blocks->low + from, 1, to - from));
+}
+
+static bool stays_bounded(const History *history, bool conservative)
+{
+    Blocks blocks = blocks_of(history, 8);
+    double early = largest_in(&blocks, 0, 4), late = largest_in(&blocks, 4, 8);
+    /* Where energy is lost or fed in, an error may die away or settle. */
+    if (!conservative)
+        return late <= 1.05 * early;
+    /* Otherwise it must keep swinging about one level. */
+    double band = gsl_stats_mean(blocks.band, 1, blocks.count);
+    return late <= 1.5 * early && range_of(blocks.mean, blocks.count) <= band / 4;
+}
+
+const char *energy_trend(const TrendEvidence *evidence)
+{
+    const History *history = evidence->history;
+    double largest = history_largest(history);
+    if (history->last_time == 0)
+        return "unclear";
+    if (largest <= 4 * evidence->rounding)
+        return "round-off";
+
+    bool from_rounding = largest <= evidence->rounding * (4 + sqrt(evidence->roundings) / 2);
+    const char *otherwise = from_rounding ? "round-off" : "unclear";
+    if (largest <= 4 * evidence->floor || evidence->turns < TREND_TURNS ||
+        blocks_of(history, 16).count < 16)
+        return otherwise;
+
+    double growth = steady_growth(history);
+    if (growth >= 0.25)
+        return "drifting";
+    if (walks_at_random(history))
+        return "random-walk";
+    if (!from_rounding && growth < 0.02 && stays_bounded(history, evidence->conservative))
+        return "bounded";
+    return otherwise;
+}
