@@ -1,5 +1,6 @@
 #include "config/config.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -21,6 +22,7 @@ void config_free(Config *config)
         free(section->name);
     }
     free(config->sections);
+    strings_free(config->origins, config->origin_count);
     free(config->file);
     free(config);
 }
@@ -46,6 +48,36 @@ const ConfigEntry *config_entry(const ConfigSection *section, const char *key)
         if (strcasecmp(section->entries[i].key, key) == 0)
             return &section->entries[i];
     return NULL;
+}
+
+Place config_origin(Config *config, const char *name)
+{
+    char **origin = APPEND(config->origins, config->origin_count);
+    *origin = string_copy(name);
+    return (Place){*origin, 0};
+}
+
+ConfigSection *config_add_section(Config *config, const char *kind, const char *name, Place place)
+{
+    ConfigSection *section = APPEND(config->sections, config->section_count);
+    *section =
+        (ConfigSection){.kind = string_copy(kind), .name = string_copy(name), .place = place};
+    for (char *c = section->kind; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return section;
+}
+
+void config_set(ConfigSection *section, const char *key, const char *value, Place place)
+{
+    ConfigEntry fresh = {.key = string_copy(key), .value = string_copy(value), .place = place};
+    size_t at = 0;
+    while (at < section->entry_count && strcmp(section->entries[at].key, key) != 0)
+        at++;
+    ConfigEntry *entry = at < section->entry_count ? &section->entries[at]
+                                                   : APPEND(section->entries, section->entry_count);
+    free(entry->key);
+    free(entry->value);
+    *entry = fresh;
 }
 
 static size_t item_length(const char *text)

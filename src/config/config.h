@@ -35,6 +35,8 @@ typedef struct {
     char *file;
     ConfigSection *sections;
     size_t section_count;
+    char **origins; /* the other names that its places point to */
+    size_t origin_count;
 } Config;
 
 /* Every fault goes to `err`. On BAD_INPUT, *out still holds the lines that could be read (or is
@@ -49,6 +51,13 @@ const ConfigSection *config_section(const Config *config, const char *kind);
 ConfigSection *config_named_section(const Config *config, const char *kind, const char *name);
 /* The entry with this fixed key, ignoring case, or NULL. Accepts a NULL section. */
 const ConfigEntry *config_entry(const ConfigSection *section, const char *key);
+
+/* A place outside the file, such as an option, that lives as long as the config. */
+Place config_origin(Config *config, const char *name);
+/* Moves the config's sections in memory. */
+ConfigSection *config_add_section(Config *config, const char *kind, const char *name, Place place);
+/* Adds the key, or replaces its value. */
+void config_set(ConfigSection *section, const char *key, const char *value, Place place);
 
 /* Splits at commas outside brackets; an empty list or item is BAD_INPUT. Free *items with
  * strings_free. */

@@ -148,13 +148,10 @@ static int open_entry(void *context, const char *section, const char *key, const
 static void add_section(Parser *parser, char *header)
 {
     size_t kind_length = strcspn(header, " ");
-    ConfigSection *section = APPEND(parser->config->sections, parser->config->section_count);
-    section->kind = string_printf("%.*s", (int)kind_length, header);
-    for (char *c = section->kind; *c; c++)
-        *c = (char)tolower((unsigned char)*c);
-    section->name = value_unquoted(header + kind_length, strlen(header + kind_length));
-    section->place = parser->place;
-    parser->section = section;
+    char *name = value_unquoted(header + kind_length, strlen(header + kind_length));
+    header[kind_length] = '\0';
+    parser->section = config_add_section(parser->config, header, name, parser->place);
+    free(name);
 }
 
 static void open_section(Parser *parser, char *text)

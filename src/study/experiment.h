@@ -5,10 +5,19 @@
 #include "backend/scheme.h"
 #include "model/values.h"
 
+/* docs/experiments.md states these. Runs and members are counted over the whole file. */
+enum {
+    EXPERIMENT_RUN_LIMIT = 200000,
+    EXPERIMENT_MEMBER_LIMIT = 20000000,
+    EXPERIMENT_SAMPLE_LIMIT = 10000000,
+    EXPERIMENT_VALUE_LIMIT = 10000000, /* the sweeps' cases times the system's symbols */
+};
+#define EXPERIMENT_STEP_LIMIT 1e13 /* duration / dt */
+
 /* The values that a sweep gives to one symbol. */
 typedef struct {
     size_t symbol, count;
-    char **texts; /* constant expressions */
+    char **texts; /* constant expressions; NULL in an ensemble, whose members are doubles */
     double *values;
     Place place;
 } Axis;
@@ -33,14 +42,14 @@ typedef struct {
 typedef struct {
     char *name; /* a safe, stable, readable and unique file stem */
     const Sweep *sweep;
-    size_t case_index; /* for an ensemble, the case of the defaults */
+    size_t case_index; /* for an ensemble, the defaults, conservative only if all its members are */
     Scheme scheme;
     Wide dt;                         /* unless scheme.adaptive */
     double tolerance, abs_tolerance; /* if scheme.adaptive */
 } Run;
 
 typedef struct {
-    char *name; /* the file's stem */
+    char *name; /* the file's stem, and always safe as the name of a folder */
     char *title;
     char *text;        /* self-contained INI for the same experiment, with every --set applied */
     char *fingerprint; /* a digest of all that decides the results, users' steppers included */
@@ -60,6 +69,8 @@ typedef struct {
     size_t case_count;
     Run *runs; /* none if the file has no sweep, which only `run` minds */
     size_t run_count;
+
+    Config *config; /* the file with every --set applied; places point into it */
 } Experiment;
 
 typedef struct {
@@ -77,6 +88,12 @@ Status experiment_load(Experiment **out, const char *source, const ExperimentEdi
 Status experiment_parse(Experiment **out, const char *file, const char *text,
                         const ExperimentEdits *edits, Error *err);
 void experiment_free(Experiment *experiment); /* Accepts NULL. */
+
+/* Which of an axis's values a member of the sweep's grid has. */
+size_t sweep_position(const Sweep *sweep, size_t member, size_t axis);
+/* Fills out[parameter_count + dim] for an ensemble's member, as values_wide does. Thread-safe. */
+Status member_values(Wide *out, const System *system, const Sweep *sweep, size_t member,
+                     Error *err);
 
 /* A symbol's name in sweeps and results: "param.NAME" if NAME is also a key or a column.
  * The caller frees it. */

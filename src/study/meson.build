@@ -3,3 +3,7 @@ sources += files(
   'recording_pass.c', 'rhythm.c', 'ripple.c', 'rows.c', 'series.c', 'shard.c', 'steppers.c',
   'study.c', 'timing.c', 'timing_pass.c', 'trend.c',
 )
+sources += files(
+  'experiment.c', 'experiment_edits.c', 'experiment_lists.c', 'experiment_names.c',
+  'experiment_plan.c', 'experiment_sweeps.c', 'experiment_system.c',
+)
