@@ -112,9 +112,8 @@ static Status check_range(Range *range, char **parts, const NumberList *list, Er
 
 static Status read_range(Range *range, const char *arguments, const NumberList *list, Error *err)
 {
-    char function[16];
-    snprintf(function, sizeof function, "%s", range->geometric ? "geomspace" : "linspace");
-    ConfigEntry call = {.key = function, .value = (char *)arguments, .place = list->place};
+    const char *function = range->geometric ? "geomspace" : "linspace";
+    ConfigEntry call = {.key = (char *)function, .value = (char *)arguments, .place = list->place};
     char **parts;
     size_t count;
     Status status = config_list(&parts, &count, &call, err);
