@@ -1,4 +1,4 @@
-/* Until they pass the limit, all rows are kept. From then on time is cut into `limit` equal cells,
+/* Until they pass the limit, all rows are kept. From then on time is cut into as many equal cells,
  * each of which remembers its extreme rows and its last. Cells merge in pairs as the run outgrows
  * them, so one that ends early still fills at least half. At the end, cells are grouped into as
  * many stretches as the limit allows: a smooth curve needs one row a stretch, and a ripple two. */
@@ -8,9 +8,10 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "study/time_cells.h"
 
 /* Extreme 2k is the lowest of key k, and 2k + 1 the highest. */
-enum { MAX_EXTREMES = 2 * ENVELOPE_MAX_KEYS };
+enum { MAX_EXTREMES = 2 * ENVELOPE_MAX_KEYS, AMPLE_BYTES = 16 << 20 };
 
 typedef struct {
     bool used;
@@ -26,7 +27,7 @@ struct Envelope {
     KeptRows kept; /* every row, or once there are cells, only the first */
     double *early_extra;
     char *cells;
-    size_t cell_size;
+    size_t cell_size, cell_count;
     double span; /* the time that the cells cover: duration / 2^n */
 };
 
@@ -42,6 +43,11 @@ Envelope *envelope_new(size_t width, double duration, size_t limit, const Envelo
         .cell_size = sizeof(Cell) + (2 * key_count + 1) * (width + 1) * sizeof(double),
     };
     memcpy(envelope->keys, keys, key_count * sizeof *keys);
+    /* A cell holds several rows, so a huge series makes do with fewer cells than rows. */
+    size_t affordable = AMPLE_BYTES / envelope->cell_size;
+    envelope->cell_count = limit <= affordable      ? limit
+                           : limit / 4 > affordable ? limit / 4
+                                                    : affordable;
     return envelope;
 }
 
@@ -103,16 +109,15 @@ static void merge(const Envelope *envelope, Cell *cell, Cell *later)
     later->used = false;
 }
 
-/* The cell for time t, which holds the times after its start, up to and including its end. */
+/* Widens the cells, if need be, to take in time t. */
 static size_t cell_index(Envelope *envelope, double t)
 {
     while (t > envelope->span && envelope->span < envelope->duration) {
-        for (size_t i = 1; i < envelope->limit; i++)
+        for (size_t i = 1; i < envelope->cell_count; i++)
             merge(envelope, cell_at(envelope, i / 2), cell_at(envelope, i));
         envelope->span *= 2;
     }
-    double cells = (double)envelope->limit;
-    return (size_t)fmax(0, fmin(ceil(t / envelope->span * cells), cells) - 1);
+    return time_cell_of(envelope->span, envelope->cell_count, t);
 }
 
 /* Offers one key's values in rows `from` to `to` (exclusive) to a cell. Finding the extremes first
@@ -163,8 +168,7 @@ static void fill_cells(Envelope *envelope, const Block *block, const double *ext
     for (size_t to; from < block->count; from = to) {
         size_t index = cell_index(envelope, block_row(block, from)[ROW_TIME]);
         Cell *cell = cell_at(envelope, index);
-        to = first_after(block, from,
-                         envelope->span * (double)(index + 1) / (double)envelope->limit);
+        to = first_after(block, from, time_cell_end(envelope->span, envelope->cell_count, index));
         for (size_t key = 0; key < envelope->key_count; key++)
             offer(envelope, cell, key, block, extra, from, to);
         block_copy_row(last_row(envelope, cell), block, to - 1);
@@ -174,10 +178,8 @@ static void fill_cells(Envelope *envelope, const Block *block, const double *ext
 
 static void start_cells(Envelope *envelope, double t)
 {
-    envelope->cells = allocate(envelope->limit, envelope->cell_size);
-    envelope->span = envelope->duration;
-    while (t > 0 && envelope->span / 2 >= t)
-        envelope->span /= 2;
+    envelope->cells = allocate(envelope->cell_count, envelope->cell_size);
+    envelope->span = time_span_for(envelope->duration, t);
 
     KeptRows *kept = &envelope->kept;
     for (size_t i = 0; i < kept->count; i++) {
@@ -262,7 +264,7 @@ const KeptRows *envelope_finish(Envelope *envelope)
 {
     if (!envelope->cells)
         return &envelope->kept;
-    size_t cells = envelope->limit, keys = envelope->key_count;
+    size_t cells = envelope->cell_count, keys = envelope->key_count;
     while (!cell_at(envelope, cells - 1)->used)
         cells--;
 

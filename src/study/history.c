@@ -1,6 +1,6 @@
 #include "study/history.h"
 
-#include <math.h>
+#include "study/time_cells.h"
 
 void history_bin_merge(HistoryBin *bin, const HistoryBin *other)
 {
@@ -16,14 +16,12 @@ void history_init(History *history, double duration)
     *history = (History){.duration = duration};
 }
 
-/* The bin for time t > 0, which holds the times after its start, up to and including its end. */
+/* Widens the bins, if need be, to take in time t > 0. */
 static size_t bin_index(History *history, double t)
 {
     if (history->span == 0) {
         history->first_weight = t;
-        history->span = history->duration;
-        while (history->span / 2 >= t)
-            history->span /= 2;
+        history->span = time_span_for(history->duration, t);
     }
     while (t > history->span && history->span < history->duration) {
         for (size_t i = 1; i < HISTORY_BINS; i++) {
@@ -32,7 +30,7 @@ static size_t bin_index(History *history, double t)
         }
         history->span *= 2;
     }
-    return (size_t)fmax(0, fmin(ceil(t / history->span * HISTORY_BINS), HISTORY_BINS) - 1);
+    return time_cell_of(history->span, HISTORY_BINS, t);
 }
 
 /* Adds errors for as long as they fall in the same bin as the first, and counts them. */
@@ -40,7 +38,7 @@ static size_t fill_bin(History *history, const double *times, const double *erro
                        size_t count)
 {
     size_t index = bin_index(history, times[0]), i = 0;
-    double end = history->span * (double)(index + 1) / HISTORY_BINS;
+    double end = time_cell_end(history->span, HISTORY_BINS, index);
     HistoryBin bin = history->bins[index];
     if (bin.weight == 0)
         bin.low = bin.high = errors[0];

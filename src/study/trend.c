@@ -7,7 +7,8 @@
 /* The run as `count` equal blocks of time. Errors are in units of the largest. */
 typedef struct {
     size_t count;
-    double mean[HISTORY_BINS], low[HISTORY_BINS], high[HISTORY_BINS], band[HISTORY_BINS];
+    double mean[HISTORY_BINS], low[HISTORY_BINS], high[HISTORY_BINS];
+    double middle[HISTORY_BINS], band[HISTORY_BINS]; /* of low and high, and between them */
 } Blocks;
 
 /* Fewer than `wanted` where steps are so long that some would be empty. */
@@ -27,6 +28,7 @@ static Blocks blocks_of(const History *history, size_t wanted)
         blocks.mean[blocks.count] = bin.sum / bin.weight / unit;
         blocks.low[blocks.count] = bin.low / unit;
         blocks.high[blocks.count] = bin.high / unit;
+        blocks.middle[blocks.count] = (bin.high + bin.low) / 2 / unit;
         blocks.band[blocks.count++] = (bin.high - bin.low) / unit;
     }
     return blocks;
@@ -56,6 +58,13 @@ static double steady_change(const double *values, size_t count)
     return significant || one_way ? net : 0;
 }
 
+/* The same, but only if the sequence ends on the side of 0 that it is heading for. */
+static double steady_departure(const double *values, size_t count)
+{
+    double change = steady_change(values, count);
+    return change * values[count - 1] > 0 ? fabs(change) : 0;
+}
+
 /* How much of the error is steady growth: of its level, or of the band that it swings in. Long
  * blocks average out a ripple, and short ones give the test more increments. */
 static double steady_growth(const History *history)
@@ -65,9 +74,8 @@ static double steady_growth(const History *history)
         Blocks blocks = blocks_of(history, count);
         if (blocks.count < count)
             break;
-        double level = steady_change(blocks.mean, count);
-        if (level * blocks.mean[count - 1] > 0)
-            growth = fmax(growth, fabs(level));
+        growth = fmax(growth, steady_departure(blocks.mean, count));
+        growth = fmax(growth, steady_departure(blocks.middle, count));
         growth = fmax(growth, steady_change(blocks.band, count) / 2);
     }
     return growth;
@@ -79,6 +87,14 @@ static double mean_square_change(const Blocks *blocks, size_t lag)
     for (size_t i = lag; i < blocks->count; i++)
         sum += pow(blocks->mean[i] - blocks->mean[i - lag], 2);
     return sum / (double)(blocks->count - lag);
+}
+
+static double largest_change(const Blocks *blocks)
+{
+    double largest = 0;
+    for (size_t i = 1; i < blocks->count; i++)
+        largest = fmax(largest, fabs(blocks->mean[i] - blocks->mean[i - 1]));
+    return largest;
 }
 
 /* A random walk's mean square change grows in proportion to the lag. That of a smooth curve grows
@@ -94,8 +110,10 @@ static bool walks_at_random(const History *history)
         if (!(exponent > 0.55 && exponent < 1.5))
             return false;
     }
-    /* It also strays well beyond where it goes in any short time. */
-    return range_of(blocks.mean, blocks.count) > 4 * gsl_stats_mean(blocks.band, 1, blocks.count);
+    /* It also strays well beyond where it goes in any short time, and not in one or two jumps. */
+    double range = range_of(blocks.mean, blocks.count);
+    return range > 4 * gsl_stats_mean(blocks.band, 1, blocks.count) &&
+           range > 2.5 * largest_change(&blocks);
 }
 
 static double largest_in(const Blocks *blocks, size_t from, size_t to)
