@@ -6,6 +6,7 @@
 
 #include "base/status.h"
 #include "base/wide.h"
+#include "expr/graph.h"
 
 /* Which unit may follow the number. Any other is refused. */
 typedef enum { QUANTITY_PLAIN, QUANTITY_TIME, QUANTITY_ANGLE, QUANTITY_ANY } Quantity;
@@ -14,5 +15,8 @@ typedef enum { QUANTITY_PLAIN, QUANTITY_TIME, QUANTITY_ANGLE, QUANTITY_ANY } Qua
 Status constant_evaluate(mpfr_ptr out, const char *text, Quantity quantity, Place place,
                          Error *err);
 Status constant_wide(Wide *out, const char *text, Quantity quantity, Place place, Error *err);
+
+/* For constants in a graph: fills out[count], rounded to the precision of out[0]. */
+void constants_evaluate(mpfr_ptr out, const ExprGraph *graph, const Expr *constants, size_t count);
 
 #endif

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <gmp.h>
+
 /* A node's number. Operands always have smaller numbers than the node that uses them. */
 typedef uint32_t Expr;
 #define EXPR_NONE UINT32_MAX
@@ -64,6 +66,18 @@ ExprGraph *graph_new(void);
 void graph_free(ExprGraph *graph); /* Accepts NULL. */
 /* Valid until the next node is added. */
 const ExprNode *graph_node(const ExprGraph *graph, Expr expr);
+size_t graph_size(const ExprGraph *graph);
+/* Input that takes a graph past this many nodes is refused. */
+enum { GRAPH_LIMIT = 1000000 };
+
+/* The node as it is given, unfolded; a + b and b + a are one node, as are a*b and b*a. */
+Expr graph_intern(ExprGraph *graph, Op op, Expr a, Expr b, Expr c);
+/* The node `a op b` if the graph has it already, else EXPR_NONE. */
+Expr graph_find(const ExprGraph *graph, Op op, Expr a, Expr b);
+
+Expr expr_rational(ExprGraph *graph, mpq_srcptr value);
+/* NULL unless the node is an OP_NUMBER. The graph owns the value. */
+mpq_srcptr expr_as_rational(const ExprGraph *graph, Expr expr);
 
 /* These fold constants exactly and apply identities such as x*1 = x. */
 Expr expr_integer(ExprGraph *graph, long value);
@@ -71,9 +85,24 @@ Expr expr_leaf(ExprGraph *graph, Op op, uint32_t index);
 Expr expr_unary(ExprGraph *graph, Op op, Expr a);
 Expr expr_binary(ExprGraph *graph, Op op, Expr a, Expr b);
 Expr expr_branch(ExprGraph *graph, Expr g, Expr above, Expr below);
+/* Whichever of the last three suits the arity of `op`. */
+Expr expr_apply(ExprGraph *graph, Op op, const Expr *operands);
 bool expr_is_zero(const ExprGraph *graph, Expr expr);
+bool expr_equals(const ExprGraph *graph, Expr expr, long value);
+/* Whether it uses time or a state, and so changes along a run. */
+bool expr_varies(const ExprGraph *graph, Expr expr);
+
+Expr expr_add(ExprGraph *graph, Expr a, Expr b);
+Expr expr_sub(ExprGraph *graph, Expr a, Expr b);
+Expr expr_mul(ExprGraph *graph, Expr a, Expr b);
+Expr expr_div(ExprGraph *graph, Expr a, Expr b);
+Expr expr_neg(ExprGraph *graph, Expr a);
 
 /* The partial derivative by a leaf; branches are differentiated side by side. */
 Expr expr_derivative(ExprGraph *graph, Expr expr, Expr leaf);
+/* The same for `count` expressions, in one pass over the nodes that they share. */
+void expr_derivatives(ExprGraph *graph, const Expr *exprs, size_t count, Expr leaf, Expr *out);
+/* The total derivative by time, where state i changes at rates[i]. */
+Expr expr_time_derivative(ExprGraph *graph, Expr expr, const Expr *rates);
 
 #endif

@@ -1,0 +1,142 @@
+/* Symbolic derivatives, in forward mode. */
+#include "expr/graph.h"
+#include "expr/subgraph.h"
+
+/* What is differentiated by: one leaf, or time with the states moving at `rates`. */
+typedef struct {
+    Expr leaf;
+    const Expr *rates;
+    Expr zero, one;
+} Direction;
+
+static Expr square(ExprGraph *graph, Expr a)
+{
+    return expr_binary(graph, OP_POW, a, expr_integer(graph, 2));
+}
+
+/* f'(u) du, where f is `op` and u^exponent is the power with a fixed exponent. */
+static Expr chain(ExprGraph *graph, Op op, Expr u, Expr exponent, Expr du)
+{
+    if (expr_is_zero(graph, du))
+        return du;
+    Expr one = expr_integer(graph, 1);
+    switch (op) {
+    case OP_POW: {
+        Expr lower = expr_binary(graph, OP_POW, u, expr_sub(graph, exponent, one));
+        return expr_mul(graph, expr_mul(graph, exponent, lower), du);
+    }
+    case OP_SIN:
+        return expr_mul(graph, expr_unary(graph, OP_COS, u), du);
+    case OP_COS:
+        return expr_neg(graph, expr_mul(graph, expr_unary(graph, OP_SIN, u), du));
+    case OP_TAN:
+        return expr_mul(graph, expr_add(graph, one, square(graph, expr_unary(graph, op, u))), du);
+    case OP_ASIN:
+        return expr_div(graph, du,
+                        expr_unary(graph, OP_SQRT, expr_sub(graph, one, square(graph, u))));
+    case OP_ACOS:
+        return expr_neg(graph, chain(graph, OP_ASIN, u, exponent, du));
+    case OP_ATAN:
+        return expr_div(graph, du, expr_add(graph, one, square(graph, u)));
+    case OP_SINH:
+        return expr_mul(graph, expr_unary(graph, OP_COSH, u), du);
+    case OP_COSH:
+        return expr_mul(graph, expr_unary(graph, OP_SINH, u), du);
+    case OP_TANH:
+        return expr_mul(graph, expr_sub(graph, one, square(graph, expr_unary(graph, op, u))), du);
+    case OP_EXP:
+        return expr_mul(graph, expr_unary(graph, op, u), du);
+    case OP_LOG:
+        return expr_div(graph, du, u);
+    case OP_SQRT:
+        return expr_div(graph, du,
+                        expr_mul(graph, expr_integer(graph, 2), expr_unary(graph, op, u)));
+    default:
+        return expr_neg(graph, du);
+    }
+}
+
+/* The chain rule on each side of a branch, so that the flat side of sqrt(max(x, 0)) has the slope
+ * 0 and not 0/0. */
+static Expr chain_by_sides(ExprGraph *graph, Op op, Expr u, Expr exponent, Expr du)
+{
+    ExprNode inner = *graph_node(graph, u), slope = *graph_node(graph, du);
+    if (slope.op != OP_BRANCH)
+        return chain(graph, op, u, exponent, du);
+    bool same_switch = inner.op == OP_BRANCH && inner.operand[0] == slope.operand[0];
+    Expr above = chain(graph, op, same_switch ? inner.operand[1] : u, exponent, slope.operand[1]);
+    Expr below = chain(graph, op, same_switch ? inner.operand[2] : u, exponent, slope.operand[2]);
+    return expr_branch(graph, slope.operand[0], above, below);
+}
+
+static Expr binary_rule(ExprGraph *graph, Expr expr, Expr da, Expr db)
+{
+    ExprNode node = *graph_node(graph, expr);
+    Expr a = node.operand[0], b = node.operand[1];
+    switch (node.op) {
+    case OP_MUL: {
+        Expr first = expr_mul(graph, da, b);
+        return expr_add(graph, first, expr_mul(graph, a, db));
+    }
+    case OP_DIV:
+        return expr_div(graph, expr_sub(graph, da, expr_mul(graph, expr, db)), b);
+    case OP_POW: {
+        Expr by_base = chain_by_sides(graph, OP_POW, a, b, da);
+        Expr slope = expr_mul(graph, expr, expr_unary(graph, OP_LOG, a));
+        return expr_add(graph, by_base, expr_mul(graph, slope, db));
+    }
+    case OP_ATAN2: {
+        Expr first = expr_mul(graph, b, da), a2 = square(graph, a);
+        Expr turn = expr_sub(graph, first, expr_mul(graph, a, db));
+        return expr_div(graph, turn, expr_add(graph, a2, square(graph, b)));
+    }
+    default:
+        return expr_binary(graph, node.op, da, db);
+    }
+}
+
+static Expr differentiate(ExprGraph *graph, Expr expr, const Expr *slopes, const void *context)
+{
+    const Direction *direction = context;
+    ExprNode node = *graph_node(graph, expr);
+    if (expr == direction->leaf)
+        return direction->one;
+    if (node.op == OP_STATE && direction->rates)
+        return direction->rates[node.index];
+
+    bool constant = true;
+    for (int i = 0; i < op_arity(node.op); i++)
+        constant = constant && slopes[i] == direction->zero;
+    if (constant)
+        return direction->zero;
+    if (node.op == OP_BRANCH)
+        return expr_branch(graph, node.operand[0], slopes[1], slopes[2]);
+    if (op_arity(node.op) == 2)
+        return binary_rule(graph, expr, slopes[0], slopes[1]);
+    return chain_by_sides(graph, node.op, node.operand[0], EXPR_NONE, slopes[0]);
+}
+
+static Direction direction_of(ExprGraph *graph, Expr leaf, const Expr *rates)
+{
+    Expr zero = expr_integer(graph, 0);
+    return (Direction){leaf, rates, zero, expr_integer(graph, 1)};
+}
+
+void expr_derivatives(ExprGraph *graph, const Expr *exprs, size_t count, Expr leaf, Expr *out)
+{
+    Direction direction = direction_of(graph, leaf, NULL);
+    expr_rewrite(graph, exprs, count, differentiate, &direction, out);
+}
+
+Expr expr_derivative(ExprGraph *graph, Expr expr, Expr leaf)
+{
+    expr_derivatives(graph, &expr, 1, leaf, &expr);
+    return expr;
+}
+
+Expr expr_time_derivative(ExprGraph *graph, Expr expr, const Expr *rates)
+{
+    Direction direction = direction_of(graph, expr_leaf(graph, OP_TIME, 0), rates);
+    expr_rewrite(graph, &expr, 1, differentiate, &direction, &expr);
+    return expr;
+}

@@ -1,0 +1,207 @@
+/* Constructors that fold numbers exactly. None regroups operations, so rounding stays as typed. */
+#include "expr/graph.h"
+
+#include "base/memory.h"
+
+/* Arithmetic whose exact result would be longer than this is left to floating point. */
+enum { FOLDED_BITS_LIMIT = 16384 };
+
+Expr expr_integer(ExprGraph *graph, long value)
+{
+    mpq_t rational;
+    mpq_init(rational);
+    mpq_set_si(rational, value, 1);
+    Expr expr = expr_rational(graph, rational);
+    mpq_clear(rational);
+    return expr;
+}
+
+bool expr_equals(const ExprGraph *graph, Expr expr, long value)
+{
+    mpq_srcptr rational = expr_as_rational(graph, expr);
+    return rational && mpq_cmp_si(rational, value, 1) == 0;
+}
+
+bool expr_is_zero(const ExprGraph *graph, Expr expr)
+{
+    return expr_equals(graph, expr, 0);
+}
+
+bool expr_varies(const ExprGraph *graph, Expr expr)
+{
+    return graph_node(graph, expr)->uses & (USES_TIME | USES_STATE);
+}
+
+static size_t bits_of(mpq_srcptr value)
+{
+    return mpz_sizeinbase(mpq_numref(value), 2) + mpz_sizeinbase(mpq_denref(value), 2);
+}
+
+static bool exact_power(mpq_ptr out, mpq_srcptr base, mpq_srcptr exponent)
+{
+    if (mpz_cmp_ui(mpq_denref(exponent), 1) != 0 ||
+        mpz_cmpabs_ui(mpq_numref(exponent), FOLDED_BITS_LIMIT) > 0)
+        return false;
+    long power = mpz_get_si(mpq_numref(exponent));
+    if (bits_of(base) * (size_t)labs(power) > FOLDED_BITS_LIMIT || (power < 0 && !mpq_sgn(base)))
+        return false;
+    mpz_pow_ui(mpq_numref(out), mpq_numref(base), (unsigned long)labs(power));
+    mpz_pow_ui(mpq_denref(out), mpq_denref(base), (unsigned long)labs(power));
+    if (power < 0)
+        mpq_inv(out, out);
+    return true;
+}
+
+static bool exact_result(mpq_ptr out, Op op, mpq_srcptr a, mpq_srcptr b)
+{
+    static void (*const arithmetic[OP_COUNT])(mpq_ptr, mpq_srcptr, mpq_srcptr) = {
+        [OP_ADD] = mpq_add, [OP_SUB] = mpq_sub, [OP_MUL] = mpq_mul, [OP_DIV] = mpq_div};
+    if (op == OP_POW)
+        return exact_power(out, a, b);
+    if (!arithmetic[op] || (op == OP_DIV && !mpq_sgn(b)))
+        return false;
+    arithmetic[op](out, a, b);
+    return bits_of(out) <= FOLDED_BITS_LIMIT;
+}
+
+static Expr fold_numbers(ExprGraph *graph, Op op, Expr a, Expr b)
+{
+    mpq_t result;
+    mpq_init(result);
+    bool exact = exact_result(result, op, expr_as_rational(graph, a), expr_as_rational(graph, b));
+    Expr expr = exact ? expr_rational(graph, result) : graph_intern(graph, op, a, b, EXPR_NONE);
+    mpq_clear(result);
+    return expr;
+}
+
+/* The x of -x, else EXPR_NONE. */
+static Expr negated(const ExprGraph *graph, Expr expr)
+{
+    const ExprNode *node = graph_node(graph, expr);
+    return node->op == OP_NEG ? node->operand[0] : EXPR_NONE;
+}
+
+Expr expr_neg(ExprGraph *graph, Expr a)
+{
+    if (expr_as_rational(graph, a))
+        return fold_numbers(graph, OP_SUB, expr_integer(graph, 0), a);
+    Expr inner = negated(graph, a);
+    return inner != EXPR_NONE ? inner : graph_intern(graph, OP_NEG, a, EXPR_NONE, EXPR_NONE);
+}
+
+static Expr fold_sum(ExprGraph *graph, Op op, Expr a, Expr b)
+{
+    if (expr_is_zero(graph, b))
+        return a;
+    if (expr_is_zero(graph, a))
+        return op == OP_ADD ? b : expr_neg(graph, b);
+    if (negated(graph, b) != EXPR_NONE) {
+        b = negated(graph, b);
+        op = op == OP_ADD ? OP_SUB : OP_ADD;
+    }
+    return op == OP_SUB && a == b ? expr_integer(graph, 0)
+                                  : graph_intern(graph, op, a, b, EXPR_NONE);
+}
+
+static Expr fold_product(ExprGraph *graph, Op op, Expr a, Expr b)
+{
+    if (op == OP_MUL && (expr_is_zero(graph, b) || expr_equals(graph, a, 1)))
+        return b;
+    if (expr_is_zero(graph, a) || expr_equals(graph, b, 1))
+        return a;
+    if (expr_equals(graph, b, -1))
+        return expr_neg(graph, a);
+    if (op == OP_MUL && expr_equals(graph, a, -1))
+        return expr_neg(graph, b);
+    if (negated(graph, a) != EXPR_NONE && negated(graph, b) != EXPR_NONE)
+        return graph_intern(graph, op, negated(graph, a), negated(graph, b), EXPR_NONE);
+    return graph_intern(graph, op, a, b, EXPR_NONE);
+}
+
+Expr expr_binary(ExprGraph *graph, Op op, Expr a, Expr b)
+{
+    if (expr_as_rational(graph, a) && expr_as_rational(graph, b))
+        return fold_numbers(graph, op, a, b);
+    if (op == OP_ADD || op == OP_SUB)
+        return fold_sum(graph, op, a, b);
+    if (op == OP_MUL || op == OP_DIV)
+        return fold_product(graph, op, a, b);
+    if (op == OP_POW && expr_equals(graph, b, 1))
+        return a;
+    if (op == OP_POW && expr_is_zero(graph, b))
+        return expr_integer(graph, 1);
+    return graph_intern(graph, op, a, b, EXPR_NONE);
+}
+
+Expr expr_unary(ExprGraph *graph, Op op, Expr a)
+{
+    static const struct {
+        Op op;
+        long argument, value;
+    } known[] = {
+        {OP_SIN, 0, 0},  {OP_COS, 0, 1},  {OP_TAN, 0, 0},  {OP_ASIN, 0, 0}, {OP_ACOS, 1, 0},
+        {OP_ATAN, 0, 0}, {OP_SINH, 0, 0}, {OP_COSH, 0, 1}, {OP_TANH, 0, 0}, {OP_EXP, 0, 1},
+        {OP_LOG, 1, 0},  {OP_SQRT, 0, 0}, {OP_SQRT, 1, 1},
+    };
+    if (op == OP_NEG)
+        return expr_neg(graph, a);
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (known[i].op == op && expr_equals(graph, a, known[i].argument))
+            return expr_integer(graph, known[i].value);
+    return graph_intern(graph, op, a, EXPR_NONE, EXPR_NONE);
+}
+
+/* An older node that is -g, else EXPR_NONE: g and -g switch together, and should be one node. */
+static Expr older_opposite(const ExprGraph *graph, Expr g)
+{
+    const ExprNode *node = graph_node(graph, g);
+    Expr opposite = node->op == OP_SUB
+                        ? graph_find(graph, OP_SUB, node->operand[1], node->operand[0])
+                        : negated(graph, g);
+    return opposite < g ? opposite : EXPR_NONE;
+}
+
+Expr expr_branch(ExprGraph *graph, Expr g, Expr above, Expr below)
+{
+    mpq_srcptr number = expr_as_rational(graph, g);
+    if (above == below)
+        return above;
+    if (number && mpq_sgn(number) == 0)
+        return expr_div(graph, expr_add(graph, above, below), expr_integer(graph, 2));
+    if (number)
+        return mpq_sgn(number) > 0 ? above : below;
+    Expr sides[2] = {above, below};
+    bool swap = false;
+    for (; older_opposite(graph, g) != EXPR_NONE; swap = !swap)
+        g = older_opposite(graph, g);
+    return graph_intern(graph, OP_BRANCH, g, sides[swap], sides[!swap]);
+}
+
+Expr expr_apply(ExprGraph *graph, Op op, const Expr *operands)
+{
+    if (op_arity(op) == 1)
+        return expr_unary(graph, op, operands[0]);
+    if (op_arity(op) == 2)
+        return expr_binary(graph, op, operands[0], operands[1]);
+    return expr_branch(graph, operands[0], operands[1], operands[2]);
+}
+
+Expr expr_add(ExprGraph *graph, Expr a, Expr b)
+{
+    return expr_binary(graph, OP_ADD, a, b);
+}
+
+Expr expr_sub(ExprGraph *graph, Expr a, Expr b)
+{
+    return expr_binary(graph, OP_SUB, a, b);
+}
+
+Expr expr_mul(ExprGraph *graph, Expr a, Expr b)
+{
+    return expr_binary(graph, OP_MUL, a, b);
+}
+
+Expr expr_div(ExprGraph *graph, Expr a, Expr b)
+{
+    return expr_binary(graph, OP_DIV, a, b);
+}

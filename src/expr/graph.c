@@ -1,0 +1,223 @@
+/* The store of nodes, and the hash table that keeps them unique. */
+#include "expr/graph.h"
+
+#include <float.h>
+#include <math.h>
+#include <mpfr.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+static const struct {
+    const char *name;
+    int arity;
+} operations[OP_COUNT] = {
+    [OP_NUMBER] = {"number", 0},
+    [OP_PI] = {"pi", 0},
+    [OP_TIME] = {"t", 0},
+    [OP_STATE] = {"state", 0},
+    [OP_PARAMETER] = {"parameter", 0},
+    [OP_ADD] = {"+", 2},
+    [OP_SUB] = {"-", 2},
+    [OP_MUL] = {"*", 2},
+    [OP_DIV] = {"/", 2},
+    [OP_POW] = {"pow", 2},
+    [OP_ATAN2] = {"atan2", 2},
+    [OP_NEG] = {"-", 1},
+    [OP_SIN] = {"sin", 1},
+    [OP_COS] = {"cos", 1},
+    [OP_TAN] = {"tan", 1},
+    [OP_ASIN] = {"asin", 1},
+    [OP_ACOS] = {"acos", 1},
+    [OP_ATAN] = {"atan", 1},
+    [OP_SINH] = {"sinh", 1},
+    [OP_COSH] = {"cosh", 1},
+    [OP_TANH] = {"tanh", 1},
+    [OP_EXP] = {"exp", 1},
+    [OP_LOG] = {"log", 1},
+    [OP_SQRT] = {"sqrt", 1},
+    [OP_BRANCH] = {"branch", 3},
+};
+
+int op_arity(Op op)
+{
+    return operations[op].arity;
+}
+
+const char *op_name(Op op)
+{
+    return operations[op].name;
+}
+
+typedef struct {
+    mpq_t value;
+    char text[];
+} Number;
+
+struct ExprGraph {
+    ExprNode *nodes;
+    size_t count;
+    Number **numbers; /* by the `index` of an OP_NUMBER */
+    size_t number_count;
+    Expr *slots; /* open addressing, never more than half full */
+    size_t slot_count;
+};
+
+static bool commutes(Op op)
+{
+    return op == OP_ADD || op == OP_MUL;
+}
+
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * 0x9E3779B97F4A7C15U;
+    return hash ^ (hash >> 29);
+}
+
+static uint64_t node_hash(const ExprNode *node)
+{
+    uint64_t hash = mix(1, node->op);
+    if (node->op == OP_NUMBER) {
+        for (const char *c = node->number; *c; c++)
+            hash = mix(hash, (unsigned char)*c);
+        return hash;
+    }
+    bool swap = commutes(node->op) && node->operand[0] > node->operand[1];
+    hash = mix(mix(hash, node->operand[swap]), node->operand[!swap]);
+    return mix(mix(hash, node->operand[2]), node->index);
+}
+
+static bool same_node(const ExprNode *a, const ExprNode *b)
+{
+    if (a->op != b->op)
+        return false;
+    if (a->op == OP_NUMBER)
+        return strcmp(a->number, b->number) == 0;
+    if (commutes(a->op) && a->operand[0] == b->operand[1] && a->operand[1] == b->operand[0])
+        return true;
+    return a->index == b->index && memcmp(a->operand, b->operand, sizeof a->operand) == 0;
+}
+
+/* Where the node is, or else where it would go. */
+static Expr *slot_of(const ExprGraph *graph, const ExprNode *node)
+{
+    size_t mask = graph->slot_count - 1, at = node_hash(node) & mask;
+    while (graph->slots[at] != EXPR_NONE && !same_node(&graph->nodes[graph->slots[at]], node))
+        at = (at + 1) & mask;
+    return &graph->slots[at];
+}
+
+static void resize_slots(ExprGraph *graph, size_t slot_count)
+{
+    graph->slot_count = slot_count;
+    graph->slots = reallocate(graph->slots, slot_count, sizeof *graph->slots);
+    for (size_t i = 0; i < slot_count; i++)
+        graph->slots[i] = EXPR_NONE;
+    for (size_t i = 0; i < graph->count; i++)
+        *slot_of(graph, &graph->nodes[i]) = (Expr)i;
+}
+
+static Expr intern(ExprGraph *graph, const ExprNode *node)
+{
+    Expr *slot = slot_of(graph, node);
+    if (*slot != EXPR_NONE)
+        return *slot;
+    Expr expr = *slot = (Expr)graph->count;
+    *APPEND(graph->nodes, graph->count) = *node;
+    if (2 * graph->count > graph->slot_count)
+        resize_slots(graph, 4 * graph->slot_count);
+    return expr;
+}
+
+ExprGraph *graph_new(void)
+{
+    ExprGraph *graph = allocate(1, sizeof *graph);
+    resize_slots(graph, 64);
+    return graph;
+}
+
+void graph_free(ExprGraph *graph)
+{
+    if (!graph)
+        return;
+    for (size_t i = 0; i < graph->number_count; i++) {
+        mpq_clear(graph->numbers[i]->value);
+        free(graph->numbers[i]);
+    }
+    free(graph->numbers);
+    free(graph->nodes);
+    free(graph->slots);
+    free(graph);
+}
+
+const ExprNode *graph_node(const ExprGraph *graph, Expr expr)
+{
+    return &graph->nodes[expr];
+}
+
+size_t graph_size(const ExprGraph *graph)
+{
+    return graph->count;
+}
+
+Expr graph_intern(ExprGraph *graph, Op op, Expr a, Expr b, Expr c)
+{
+    ExprNode node = {.op = op, .operand = {a, b, c}};
+    for (size_t i = 0; i < COUNT_OF(node.operand) && node.operand[i] != EXPR_NONE; i++)
+        node.uses |= graph->nodes[node.operand[i]].uses;
+    return intern(graph, &node);
+}
+
+Expr graph_find(const ExprGraph *graph, Op op, Expr a, Expr b)
+{
+    return *slot_of(graph, &(ExprNode){.op = op, .operand = {a, b, EXPR_NONE}});
+}
+
+Expr expr_leaf(ExprGraph *graph, Op op, uint32_t index)
+{
+    static const unsigned uses[OP_COUNT] = {
+        [OP_TIME] = USES_TIME, [OP_STATE] = USES_STATE, [OP_PARAMETER] = USES_PARAMETER};
+    return intern(graph, &(ExprNode){.op = op,
+                                     .uses = uses[op],
+                                     .operand = {EXPR_NONE, EXPR_NONE, EXPR_NONE},
+                                     .index = op == OP_STATE || op == OP_PARAMETER ? index : 0,
+                                     .value = op == OP_PI ? M_PI : 0});
+}
+
+/* GMP's own conversion truncates. */
+static double nearest_double(mpq_srcptr value)
+{
+    mpfr_t rounded;
+    mpfr_init2(rounded, DBL_MANT_DIG);
+    mpfr_set_q(rounded, value, MPFR_RNDN);
+    double nearest = mpfr_get_d(rounded, MPFR_RNDN);
+    mpfr_clear(rounded);
+    return nearest;
+}
+
+Expr expr_rational(ExprGraph *graph, mpq_srcptr value)
+{
+    size_t length =
+        mpz_sizeinbase(mpq_numref(value), 10) + mpz_sizeinbase(mpq_denref(value), 10) + sizeof "-/";
+    Number *number = allocate(1, sizeof *number + length);
+    ExprNode node = {.op = OP_NUMBER,
+                     .operand = {EXPR_NONE, EXPR_NONE, EXPR_NONE},
+                     .index = (uint32_t)graph->number_count,
+                     .number = mpq_get_str(number->text, 10, value)};
+    Expr known = *slot_of(graph, &node);
+    if (known != EXPR_NONE) {
+        free(number);
+        return known;
+    }
+    mpq_init(number->value);
+    mpq_set(number->value, value);
+    *APPEND(graph->numbers, graph->number_count) = number;
+    node.value = nearest_double(value);
+    return intern(graph, &node);
+}
+
+mpq_srcptr expr_as_rational(const ExprGraph *graph, Expr expr)
+{
+    const ExprNode *node = &graph->nodes[expr];
+    return node->op == OP_NUMBER ? graph->numbers[node->index]->value : NULL;
+}
