@@ -6,11 +6,13 @@
 #include "config/config.h"
 #include "expr/graph.h"
 
+enum { STATE_LIMIT = 1000, COORDINATE_LIMIT = 200 };
+
 typedef struct {
     char *name;
     char *unit;  /* "" if none is given */
     char *value; /* the default: a constant expression, which may use parameters */
-    Place place; /* of the default */
+    Place place; /* of the default; the system owns the file name */
     bool angle, must_be_positive;
 } Symbol;
 
@@ -48,7 +50,7 @@ typedef struct {
 
     Expr *rhs;
     Expr energy, kinetic, potential; /* each may be EXPR_NONE */
-    char *energy_unit;
+    char *energy_unit, *time_unit;   /* "" if none is given */
 
     /* State position[i] has the derivative state velocity[i], for i < dof. */
     size_t dof, *position, *velocity;
@@ -56,21 +58,31 @@ typedef struct {
     bool velocity_dependent; /* some acceleration uses a velocity */
     bool time_dependent;
 
-    bool lagrangian;
+    bool lagrangian;    /* from a Lagrangian quadratic in the velocities; `canonical` is filled */
     bool hamiltonian;   /* a Lagrangian, with no dissipation and no force that uses the state */
     bool constant_mass; /* a Lagrangian whose momenta are constants times the velocities */
     CanonicalForm canonical;
 
     Expr *switches; /* the branches' conditions in `rhs` that change along a run */
     size_t switch_count;
-    /* The pivots of the mass matrix's factorisation: it is singular where one is 0. */
+    /* The factors of the pivots of the mass matrix's factorisation that change along a run, such
+     * as r for m*r^2. It is singular where one is 0, so also wherever one has changed sign. */
     Expr *pivots;
     size_t pivot_count;
+
+    /* Lagrange's equations as mass[dof * dof] q'' = forces[dof]; NULL for [equations]. */
+    Expr *mass, *forces;
+    /* The terms whose sum is dE/dt; there are none if it is 0 for any parameters. */
+    Expr *power_terms;
+    size_t power_term_count;
 
     Comparison *comparisons;
     size_t comparison_count;
     Bob *bobs;
     size_t bob_count;
+
+    char **files; /* the names that places point to */
+    size_t file_count;
 } System;
 
 /* True for the kinds of section that describe a system: "equations", "parameters" and so on. */
