@@ -1,0 +1,227 @@
+/* Times pendulab beside other libraries, and prints the ratios as Markdown. Start it with ./run. */
+#include <dlfcn.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "backend/toolchain.h"
+#include "base/files.h"
+#include "base/parallel.h"
+#include "search.h"
+#include "subject.h"
+
+static const char USAGE[] =
+    "usage: tests/peers/run build/tests/peers/peers [OPTION...] [ROW...]\n"
+    "  ROW             a group (double), a variant (typed) or one row (double/typed); default: "
+    "all\n"
+    "  --peers LIST    some of gsl,boost,arkode,heyoka\n"
+    "  --methods LIST  pendulab's contenders; default: rk4, and all of order 6 and up\n"
+    "  --all           a line for every method that came near its library's best\n";
+
+static const struct {
+    const char *file, *title;
+} known_peers[PEER_COUNT] = {
+    [PEER_GSL] = {"gsl", "GSL"},
+    [PEER_BOOST] = {"boost", "Boost.odeint"},
+    [PEER_ARKODE] = {"arkode", "ARKODE"},
+    [PEER_HEYOKA] = {"heyoka", "heyoka"},
+};
+
+typedef struct {
+    const char *peer_list, *method_list;
+    bool all;
+    Peer subject, two_cores;
+    const Peer *peers[PEER_COUNT]; /* NULL if skipped */
+    Text wrong;
+    int targets, met;
+} Benchmark;
+
+/* heyoka goes first, as it brings a newer C++ library than the others would. */
+static Status load_peers(Benchmark *benchmark, const char *program, Error *err)
+{
+    char *folder = path_folder(program);
+    Status status = OK;
+    for (int id = PEER_COUNT - 1; id >= 0; id--) {
+        if (!list_has(benchmark->peer_list, known_peers[id].file))
+            continue;
+        char *path = string_printf("%s/%s.so", folder, known_peers[id].file);
+        void *library = dlopen(path, RTLD_NOW);
+        const Peer *peer = library ? dlsym(library, "pendulab_peer") : NULL;
+        if (peer)
+            printf("- %s %s\n", known_peers[id].title, peer->version);
+        else if (path_exists(path))
+            status = fail(err, FAILED, "%s", dlerror());
+        else
+            printf("- %s: skipped; scripts/install-peers installs it\n", known_peers[id].title);
+        benchmark->peers[id] = peer;
+        free(path);
+    }
+    free(folder);
+    return status;
+}
+
+static void print_entry(const Trial *trial, const char *title, const Entry *entry)
+{
+    printf("| %s | %s | %s | ", trial->row->name, title, entry->method->name);
+    printf(entry->method->fixed_step ? "%.0f steps%s" : "tolerance %.1e%s", entry->setting,
+           entry->lucky ? " (lucky)" : "");
+    printf(" | %.1e | ", entry->error);
+    double seconds = entry->seconds / trial->count;
+    if (trial->row->rk4_steps)
+        printf("%.1f ns a step", 1e9 * seconds / trial->row->rk4_steps);
+    else
+        printf("%.1f µs%s", 1e6 * seconds, trial->work.ensemble ? " a member" : "");
+}
+
+/* `ours` is NULL for pendulab's own lines, or if it has no result. */
+static void print_library(Benchmark *benchmark, const Trial *trial, const Entries *entries,
+                          const Peer *peer, const char *title, const Entry *ours, double target)
+{
+    const Entry *best = fastest(entries, peer);
+    if (!best) {
+        printf("| %s | %s | none meets the error | | | | | |\n", trial->row->name, title);
+        return;
+    }
+    print_entry(trial, title, best);
+    double ratio = ours ? best->seconds / ours->seconds : 0;
+    printf(ours ? " | %.2f× | " : " | | ", ratio);
+    if (target > 0) {
+        printf("%g×: %s ", target, ratio >= target ? "met" : "**missed**");
+        benchmark->targets++;
+        benchmark->met += ratio >= target;
+    }
+    puts("|");
+    for (size_t i = 0; benchmark->all && i < entries->count; i++)
+        if (entries->items[i].peer == peer && &entries->items[i] != best) {
+            print_entry(trial, title, &entries->items[i]);
+            puts(" | | |");
+        }
+}
+
+static bool takes_part(const Benchmark *benchmark, const Row *row, PeerId id)
+{
+    return benchmark->peers[id] && !row->two_core_target && (!row->rk4_steps || row->targets[id]);
+}
+
+static void enter(Benchmark *benchmark, Entries *entries, const Trial *trial, const Peer *peer,
+                  const char *title)
+{
+    char *prefix = string_printf("- %s: %s", trial->row->name, title);
+    search(entries, trial, peer, prefix, &benchmark->wrong);
+    free(prefix);
+}
+
+static Status compare(Benchmark *benchmark, const Trial *trial, Error *err)
+{
+    const Row *row = trial->row;
+    const Peer *subject = row->two_core_target ? &benchmark->two_cores : &benchmark->subject;
+    Entries entries = {0};
+    enter(benchmark, &entries, trial, subject, "pendulab");
+    if (row->two_core_target)
+        enter(benchmark, &entries, trial, &benchmark->subject, "pendulab");
+    for (PeerId id = 0; id < PEER_COUNT; id++)
+        if (takes_part(benchmark, row, id))
+            enter(benchmark, &entries, trial, benchmark->peers[id], known_peers[id].title);
+
+    Status status = time_entries(&entries, trial, err);
+    if (status == OK) {
+        const Entry *ours = fastest(&entries, subject);
+        print_library(benchmark, trial, &entries, subject, "**pendulab**", NULL, 0);
+        if (row->two_core_target)
+            print_library(benchmark, trial, &entries, &benchmark->subject, "pendulab on one core",
+                          ours, row->two_core_target);
+        for (PeerId id = 0; id < PEER_COUNT; id++)
+            if (takes_part(benchmark, row, id))
+                print_library(benchmark, trial, &entries, benchmark->peers[id],
+                              known_peers[id].title, ours, row->targets[id]);
+    }
+    entries_free(&entries);
+    return status;
+}
+
+static bool is_called(const Row *row, const char *word)
+{
+    const char *variant = strchr(row->name, '/') + 1;
+    bool group = starts_with(row->name, word) && row->name + strlen(word) + 1 == variant;
+    return group || strcmp(word, variant) == 0 || strcmp(word, row->name) == 0;
+}
+
+static bool is_chosen(const Row *row, char *const *words)
+{
+    bool chosen = !*words;
+    for (; *words; words++)
+        chosen = chosen || is_called(row, *words);
+    return chosen;
+}
+
+static Status run_rows(Benchmark *benchmark, char *const *words, Error *err)
+{
+    puts("\n| work | library | method | setting | error | time | pendulab's speed-up | target |\n"
+         "|---|---|---|---|---|---|---|---|");
+    for (const Row *row = rows; row < rows + row_count; row++) {
+        if (!is_chosen(row, words) || (row->two_core_target && available_cores() < 2))
+            continue;
+        Trial trial;
+        Status status = trial_new(&trial, row, err);
+        if (status == OK)
+            status = compare(benchmark, &trial, err);
+        trial_free(&trial);
+        fflush(stdout);
+        if (status != OK)
+            return status;
+    }
+    printf("\n%d of %d targets met. At a lucky setting, the next tighter one misses the error.\n",
+           benchmark->met, benchmark->targets);
+    if (benchmark->wrong.length)
+        printf("\nLeft out as wrong:\n\n%s", text_get(&benchmark->wrong));
+    return OK;
+}
+
+static Status read_options(Benchmark *benchmark, int argc, char **argv, Error *err)
+{
+    static const struct option options[] = {{"peers", required_argument, NULL, 'p'},
+                                            {"methods", required_argument, NULL, 'm'},
+                                            {"all", no_argument, NULL, 'a'},
+                                            {0}};
+    for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;)
+        if (option == 'p')
+            benchmark->peer_list = optarg;
+        else if (option == 'm')
+            benchmark->method_list = optarg;
+        else if (option == 'a')
+            benchmark->all = true;
+        else
+            return fail(err, BAD_INPUT, "%s", USAGE);
+    for (int i = optind; i < argc; i++) {
+        bool known = false;
+        for (const Row *row = rows; row < rows + row_count; row++)
+            known = known || is_called(row, argv[i]);
+        if (!known)
+            return fail(err, BAD_INPUT, "no row is called %s; see tests/peers/rows.c", argv[i]);
+    }
+    return OK;
+}
+
+int main(int argc, char **argv)
+{
+    Benchmark benchmark = {0};
+    const Toolchain *toolchain = NULL;
+    Error err = {0};
+    Status status = read_options(&benchmark, argc, argv, &err);
+    if (status == OK)
+        status = toolchain_get(&toolchain, &err);
+    if (status == OK) {
+        printf("- %s\n- pendulab %s, with %s\n", toolchain->cpu, PENDULAB_VERSION,
+               toolchain->version);
+        status = load_peers(&benchmark, argv[0], &err);
+    }
+    if (status == OK) {
+        benchmark.subject = subject_new(benchmark.method_list);
+        benchmark.two_cores = subject_on_two_cores(benchmark.subject);
+        status = run_rows(&benchmark, argv + optind, &err);
+    }
+    if (status != OK)
+        fprintf(stderr, "%s\n", err.message);
+    text_free(&benchmark.wrong);
+    return status;
+}

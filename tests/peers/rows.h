@@ -1,0 +1,23 @@
+/* The work that is compared, and how many times faster than each peer pendulab aims to be. */
+#ifndef TESTS_PEERS_ROWS_H
+#define TESTS_PEERS_ROWS_H
+
+#include <stddef.h>
+
+typedef enum { PEER_GSL, PEER_BOOST, PEER_ARKODE, PEER_HEYOKA, PEER_COUNT } PeerId;
+
+typedef struct {
+    const char *name;       /* "group/variant" */
+    const char *equations;  /* the peers' name for the system */
+    const char *experiment; /* pendulab's text for it, with the start and the duration */
+    double error;           /* that the final state must be within, for every member */
+    int rk4_steps;          /* everyone takes these steps of RK4, rather than searching */
+    size_t members; /* simple pendulums let go from up to the start's angle; 0 for one run */
+    double targets[PEER_COUNT];
+    double two_core_target; /* compares pendulab on two cores with itself on one, not with peers */
+} Row;
+
+extern const Row rows[];
+extern const size_t row_count;
+
+#endif

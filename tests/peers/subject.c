@@ -1,0 +1,176 @@
+#include "subject.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "trial.h"
+
+enum { LOWEST_ORDER = 6, HIGHEST_ORDER = 16, STEP_LIMIT = 1000000, CHUNK = 256 };
+
+static PeerMethod *contenders;
+
+typedef struct {
+    const Trial *trial;
+    const Stepper *stepper;
+    Problem problem;
+    int cores;
+    Wide *values, *final;  /* of a single run */
+    double *member_values; /* the rest are for an ensemble */
+    RunStatus *statuses;
+    double *states;
+    size_t count;
+} Prepared;
+
+bool list_has(const char *list, const char *name)
+{
+    if (!list)
+        return true;
+    char *padded = string_printf(",%s,", list), *item = string_printf(",%s,", name);
+    bool found = strstr(padded, item);
+    free(padded);
+    free(item);
+    return found;
+}
+
+static const Stepper *load(const Trial *trial, const Scheme *scheme)
+{
+    Experiment *experiment = trial->experiment;
+    Text note = {0};
+    bool applies =
+        scheme_applies(scheme, experiment->system, experiment->cases[0].conservative, &note);
+    text_free(&note);
+    if (!applies)
+        return NULL;
+    Steppers *steppers = trial->steppers;
+    size_t known = steppers->count;
+    const Stepper *stepper = steppers_add(steppers, experiment->system, scheme);
+    Error err = {0};
+    if (steppers->count > known && stepper_load(steppers->items[known].stepper, &err) != OK) {
+        fprintf(stderr, "%s\n", err.message);
+        exit(FAILED);
+    }
+    return stepper;
+}
+
+static void *prepare(const Work *work, size_t method, double setting)
+{
+    const Trial *trial = (const Trial *)work;
+    Scheme scheme = {.method = method_find(contenders[method].name),
+                     .adaptive = !contenders[method].fixed_step,
+                     .lanes = work->ensemble};
+    const Stepper *stepper = load(trial, &scheme);
+    if (!stepper)
+        return NULL;
+    size_t width = work->parameter_count + work->dim;
+    Prepared prepared = {
+        .trial = trial,
+        .stepper = stepper,
+        .problem = {.duration = trial->experiment->duration, .step_limit = STEP_LIMIT},
+        .cores = 1,
+        .values = duplicate(trial->experiment->cases[0].values, width, sizeof(Wide)),
+        .final = allocate(work->dim, sizeof(Wide)),
+        .member_values = allocate(trial->count * width, sizeof(double)),
+        .statuses = allocate(trial->count, sizeof(RunStatus))};
+    prepared.problem.values = prepared.values;
+    if (scheme.adaptive)
+        prepared.problem.tolerance = prepared.problem.abs_tolerance = setting;
+    else
+        prepared.problem.dt = wide_of(work->duration / setting);
+    return duplicate(&prepared, 1, sizeof prepared);
+}
+
+static void *prepare_for_two_cores(const Work *work, size_t method, double setting)
+{
+    Prepared *prepared = prepare(work, method, setting);
+    if (prepared)
+        prepared->cores = 2;
+    return prepared;
+}
+
+static bool run_one(Prepared *prepared, double *state)
+{
+    const Work *work = &prepared->trial->work;
+    for (size_t i = 0; i < work->dim; i++)
+        prepared->values[work->parameter_count + i] = wide_of(state[i]);
+    Outcome outcome;
+    stepper_run(prepared->stepper, &prepared->problem, NULL, prepared->final, &outcome);
+    for (size_t i = 0; i < work->dim; i++)
+        state[i] = prepared->final[i].hi;
+    return outcome.status == RUN_OK;
+}
+
+static Status run_chunk(void *context, size_t index, Error *err)
+{
+    const Prepared *prepared = context;
+    const Work *work = &prepared->trial->work;
+    size_t first = index * CHUNK, width = work->parameter_count + work->dim;
+    double *values = prepared->member_values + first * width;
+    Members members = {.count = prepared->count - first < CHUNK ? prepared->count - first : CHUNK,
+                       .values = values,
+                       .final = prepared->states + first * work->dim,
+                       .status = prepared->statuses + first};
+    for (size_t i = 0; i < members.count; i++) {
+        memcpy(values + i * width, work->parameters, work->parameter_count * sizeof(double));
+        memcpy(values + i * width + work->parameter_count, members.final + i * work->dim,
+               work->dim * sizeof(double));
+    }
+    Outcome total;
+    stepper_run_members(prepared->stepper, &prepared->problem, &members, &total);
+    for (size_t i = 0; i < members.count; i++)
+        if (members.status[i] != RUN_OK)
+            return fail(err, FAILED, "%s", total.note);
+    return OK;
+}
+
+static bool run(void *context, double *states, size_t count)
+{
+    Prepared *prepared = context;
+    if (!prepared->trial->work.ensemble)
+        return run_one(prepared, states);
+    prepared->states = states;
+    prepared->count = count;
+    Error err = {0};
+    return parallel_for((count + CHUNK - 1) / CHUNK, prepared->cores, run_chunk, prepared, &err) ==
+           OK;
+}
+
+static void release(void *context)
+{
+    Prepared *prepared = context;
+    free(prepared->values);
+    free(prepared->final);
+    free(prepared->member_values);
+    free(prepared->statuses);
+    free(prepared);
+}
+
+static size_t add_contenders(size_t count, const Method *method, const char *only)
+{
+    bool rk4 = strcmp(method->name, "rk4") == 0;
+    bool strong = method->order == 0 || method->order >= LOWEST_ORDER;
+    if (method->engine == ENGINE_GSL || !(only ? list_has(only, method->name) : rk4 || strong))
+        return count;
+    if (method->traits & METHOD_FIXED_STEP)
+        *APPEND(contenders, count) = (PeerMethod){method->name, .fixed_step = true, .rk4 = rk4};
+    if (method->traits & METHOD_ADAPTIVE)
+        *APPEND(contenders, count) = (PeerMethod){method->name, .fixed_step = false};
+    return count;
+}
+
+Peer subject_new(const char *only)
+{
+    size_t count = 0;
+    for (int order = HIGHEST_ORDER; order >= 0; order--)
+        for (const Method *method = methods; method < methods + method_count; method++)
+            if (method->order == order)
+                count = add_contenders(count, method, only);
+    return (Peer){PENDULAB_VERSION, contenders, count, prepare, run, release};
+}
+
+Peer subject_on_two_cores(Peer subject)
+{
+    subject.prepare = prepare_for_two_cores;
+    return subject;
+}

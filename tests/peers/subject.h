@@ -1,0 +1,16 @@
+/* pendulab itself, behind the same interface as its peers. Its Work must be a Trial's. */
+#ifndef TESTS_PEERS_SUBJECT_H
+#define TESTS_PEERS_SUBJECT_H
+
+#include "peer.h"
+
+/* Call once. `only` is a comma-separated list of methods, or NULL for RK4 and all those of high
+ * order. */
+Peer subject_new(const char *only);
+/* The same, but with ensembles spread over two threads. */
+Peer subject_on_two_cores(Peer subject);
+
+/* Whether a comma-separated list has the name. NULL stands for the list of everything. */
+bool list_has(const char *list, const char *name);
+
+#endif
