@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <getopt.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "backend/toolchain.h"
