@@ -4,7 +4,8 @@
 
 #include "backend/stepper.h"
 #include "results/record.h"
-#include "study/study.h"
+#include "study/progress.h"
+#include "study/shard.h"
 
 /* Borrows all that it points to. */
 typedef struct {

@@ -89,6 +89,10 @@ Status experiment_parse(Experiment **out, const char *file, const char *text,
                         const ExperimentEdits *edits, Error *err);
 void experiment_free(Experiment *experiment); /* Accepts NULL. */
 
+/* A built-in system by a name as typed; BAD_INPUT, at `place`, suggests a near one. The caller
+ * frees *out. */
+Status built_in_system_new(System **out, const char *name, Place place, Error *err);
+
 /* Which of an axis's values a member of the sweep's grid has. */
 size_t sweep_position(const Sweep *sweep, size_t member, size_t axis);
 /* Fills out[parameter_count + dim] for an ensemble's member, as values_wide does. Thread-safe. */

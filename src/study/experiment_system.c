@@ -54,6 +54,27 @@ char *nearest_shipped(const char *folder, const char *word)
     return nearest;
 }
 
+static void report_unknown_system(const char *name, const char *remedy, Place place, Error *err)
+{
+    char *nearest = nearest_shipped(SYSTEMS_FOLDER, name);
+    report_unknown(err, place, "system", (Suggestion){.word = name, .best = nearest}, remedy);
+    free(nearest);
+}
+
+Status built_in_system_new(System **out, const char *name, Place place, Error *err)
+{
+    *out = NULL;
+    const EmbeddedFile *file = find_built_in_system(name);
+    if (!file) {
+        report_unknown_system(name, "`pendulab list systems` names them all", place, err);
+        return BAD_INPUT;
+    }
+    char *stem = path_stem(file->name);
+    Status status = system_built_in(out, stem, NULL, err);
+    free(stem);
+    return status;
+}
+
 static const ConfigEntry *system_entry(const Reader *reader)
 {
     return config_entry(config_section(reader->experiment->config, "experiment"), "system");
@@ -61,14 +82,11 @@ static const ConfigEntry *system_entry(const Reader *reader)
 
 static void report_missing_system(const ConfigEntry *entry, const char *path, Error *err)
 {
-    char *nearest = nearest_shipped(SYSTEMS_FOLDER, entry->value);
     char *remedy = string_printf("there is no such file as '%.*s', and `pendulab list systems` "
                                  "names the built-in ones",
                                  (int)utf8_prefix(path, 300), path);
-    report_unknown(err, entry->place, "system", (Suggestion){.word = entry->value, .best = nearest},
-                   remedy);
+    report_unknown_system(entry->value, remedy, entry->place, err);
     free(remedy);
-    free(nearest);
 }
 
 static void read_system_file(Reader *reader, const ConfigEntry *entry)

@@ -4,6 +4,7 @@ sources += files(
   'study.c', 'timing.c', 'timing_pass.c', 'trend.c',
 )
 sources += files(
+  'ensemble.c', 'ensemble_block.c', 'ensemble_census.c', 'ensemble_join.c',
   'experiment.c', 'experiment_edits.c', 'experiment_lists.c', 'experiment_names.c',
   'experiment_plan.c', 'experiment_sweeps.c', 'experiment_system.c',
 )
