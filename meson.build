@@ -30,4 +30,7 @@ libraries = [
 ]
 
 subdir('src')
+
+pendulab = executable('pendulab', 'src/cli/main.c', dependencies: cli, install: true)
+
 subdir('tests')

@@ -41,6 +41,14 @@ bool name_stays_inside(const char *name)
            !strstr(name, "/../") && !ends_with(name, "/..");
 }
 
+bool is_data_file(const char *name)
+{
+    for (size_t i = 0; i < DATA_KIND_COUNT; i++)
+        if (starts_with(name, data_kinds[i]) && strrchr(name, '/') == name + strlen(data_kinds[i]))
+            return ends_with(name, ".csv");
+    return false;
+}
+
 static int by_name(const void *a, const void *b)
 {
     return strcmp(((const InventoryEntry *)a)->name, ((const InventoryEntry *)b)->name);

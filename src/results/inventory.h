@@ -12,6 +12,9 @@
 enum { DATA_KIND_COUNT = 4 };
 extern const char *const data_kinds[DATA_KIND_COUNT];
 
+/* Whether a name has the form KIND/NAME.csv. */
+bool is_data_file(const char *name);
+
 /* The files that every set of results has, beside the manifest and the inventory. */
 enum { TABLE_FILE_COUNT = 4 };
 extern const char *const table_files[TABLE_FILE_COUNT];

@@ -18,6 +18,14 @@ struct Store {
     Journal *journal;
 };
 
+bool store_has_unfinished(const char *folder)
+{
+    char *staging = path_join(folder, STAGING_FOLDER);
+    bool unfinished = !journal_is_empty(staging);
+    free(staging);
+    return unfinished;
+}
+
 char *store_data_path(Store *store, const char *kind, const char *name)
 {
     char *folder = path_join(store->staging, kind);
@@ -58,36 +66,39 @@ static Status copy_file(const char *from, const char *to, Error *err)
     return status;
 }
 
-Status store_take_file(Store *store, const char *folder, const char *kind, const char *name,
-                       Error *err)
+/* A link costs no space, and is safe within one results folder, whose files are only ever replaced.
+ */
+static Status stage_file(Store *store, const char *folder, const char *name, Error *err)
 {
-    char *from = string_printf("%s/%s/%s.csv", folder, kind, name);
-    Status status = OK;
-    if (path_exists(from)) {
-        char *to = store_data_path(store, kind, name);
-        status = path_exists(to) ? OK : copy_file(from, to, err);
-        free(to);
-    }
-    free(from);
-    return status;
-}
-
-/* Stages a file of the earlier results, if it is whole. A link costs no space, and is safe because
- * files are only ever replaced, never changed. */
-static Status keep_file(Store *store, const InventoryEntry *entry, Error *err)
-{
-    Error damage = {0};
-    if (!strchr(entry->name, '/') || inventory_check(entry, store->folder, &damage) != OK)
-        return OK;
-    char *from = path_join(store->folder, entry->name);
-    char *to = path_join(store->staging, entry->name), *parent = path_folder(to);
+    char *from = path_join(folder, name), *to = path_join(store->staging, name);
+    char *parent = path_folder(to);
     Status status = make_folders(parent, err);
-    if (status == OK && link(from, to) != 0)
+    if (status == OK && (folder != store->folder || link(from, to) != 0))
         status = copy_file(from, to, err);
     free(parent);
     free(to);
     free(from);
     return status;
+}
+
+Status store_take_files(Store *store, const char *folder, Error *err)
+{
+    Inventory inventory = {0};
+    Status status = inventory_read(&inventory, folder, err);
+    for (size_t i = 0; status == OK && i < inventory.count; i++) {
+        const char *name = inventory.entries[i].name;
+        if (is_data_file(name) && !exists_in(store->staging, name))
+            status = stage_file(store, folder, name, err);
+    }
+    inventory_free(&inventory);
+    return status;
+}
+
+static Status keep_file_if_whole(Store *store, const InventoryEntry *entry, Error *err)
+{
+    Error damage = {0};
+    bool wanted = is_data_file(entry->name) && inventory_check(entry, store->folder, &damage) == OK;
+    return wanted ? stage_file(store, store->folder, entry->name, err) : OK;
 }
 
 static bool lost_a_file(const Store *store, const Inventory *inventory, const Record *record)
@@ -114,7 +125,7 @@ static Status keep_finished_runs(Store *store, Error *err)
         results_peek(&earlier, store->folder, &damage) == OK;
     Status status = OK;
     for (size_t i = 0; readable && status == OK && i < inventory.count; i++)
-        status = keep_file(store, &inventory.entries[i], err);
+        status = keep_file_if_whole(store, &inventory.entries[i], err);
     for (size_t i = 0; readable && status == OK && i < earlier->record_count; i++)
         if (!lost_a_file(store, &inventory, &earlier->records[i]))
             status = store_put(store, &earlier->records[i], err);
@@ -205,6 +216,24 @@ static Status check_replaceable(const char *folder, Error *err)
     return status;
 }
 
+/* One shard must not replace another of the same experiment, which a merge will need. */
+static Status check_no_other_shard(const Store *store, const char *folder, Error *err)
+{
+    const Manifest *now = store->manifest;
+    Manifest then;
+    Error damage = {0};
+    Status status = OK;
+    if (manifest_read(&then, folder, &damage) == OK && now->shard_count > 1 &&
+        then.shard_count == now->shard_count && then.shard != now->shard &&
+        strcmp(then.fingerprint, now->fingerprint) == 0)
+        status = fail_at(err, ((Place){store->folder, 0}),
+                         "holds shard %d/%d, which shard %d/%d would replace\n"
+                         "  Give each shard a root of its own, such as -o shards/%d.",
+                         then.shard, then.shard_count, now->shard, now->shard_count, now->shard);
+    manifest_free(&then);
+    return status;
+}
+
 Status store_open(Store **out, const char *folder, const Manifest *manifest, bool resume,
                   Error *err)
 {
@@ -215,6 +244,13 @@ Status store_open(Store **out, const char *folder, const Manifest *manifest, boo
     Status status = make_folders(folder, err);
     if (status == OK)
         status = folder_lock(&store->lock, folder, err);
+    if (status != OK && manifest->shard_count > 1)
+        error_add(err, (Place){0}, "  Each shard needs a root of its own, such as -o shards/%d.",
+                  manifest->shard);
+    if (status == OK)
+        status = check_no_other_shard(store, folder, err);
+    if (status == OK)
+        status = check_no_other_shard(store, store->staging, err);
     if (status == OK)
         status = check_replaceable(folder, err);
     if (status == OK)

@@ -13,13 +13,15 @@ Status store_open(Store **out, const char *folder, const Manifest *manifest, boo
                   Error *err);
 void store_close(Store *store); /* Unlocks. Accepts NULL. */
 
+/* Whether `folder` holds runs that a resume could go on from. */
+bool store_has_unfinished(const char *folder);
+
 /* Where to write KIND/NAME.csv, whose folder then exists; KIND is "series", "closeups", "truth" or
  * "ensembles". Write a run's files before its record. The caller frees the path. Thread-safe. */
 char *store_data_path(Store *store, const char *kind, const char *name);
 
-/* Adds KIND/NAME.csv from another results folder, if it has that file. */
-Status store_take_file(Store *store, const char *folder, const char *kind, const char *name,
-                       Error *err);
+/* Copies in the data files of another results folder, but for those that the store has already. */
+Status store_take_files(Store *store, const char *folder, Error *err);
 
 /* Both are thread-safe. store_get fills an uninitialised record if the run is stored whole. */
 Status store_put(Store *store, const Record *record, Error *err);

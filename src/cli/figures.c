@@ -1,0 +1,70 @@
+#include "cli/figures.h"
+
+#include <stdlib.h>
+
+#include "base/files.h"
+#include "cli/summary.h"
+#include "cli/terminal.h"
+#include "report/report.h"
+#include "results/folder.h"
+
+const char *output_root(const Options *options)
+{
+    return options->output ? options->output : "results";
+}
+
+static void print_location(const char *label, const char *folder, const char *name)
+{
+    char *path = path_join(folder, name);
+    printf("%-9s", label);
+    print_styled(stdout, STYLE_PLAIN, path);
+    putchar('\n');
+    free(path);
+}
+
+static Status draw(const char *folder, const Options *options, Error *err)
+{
+    fflush(stdout);
+    progress_tell(progress_bar(options->quiet), "drawing", 0, 1);
+    size_t count = 0;
+    Status status = report_write(
+        folder, &(ReportOptions){.formats = options->formats, .jobs = options->jobs}, &count, err);
+    progress_bar_clear();
+    if (status == OK && !options->quiet) {
+        char *plots = string_printf("plots/ (%zu)", count);
+        print_location("Figures:", folder, plots);
+        print_location("Report:", folder, "report.html");
+        free(plots);
+    }
+    return status;
+}
+
+Status update_figures(const char *folder, const Options *options, Error *err)
+{
+    FolderLock *lock;
+    Status status = folder_lock(&lock, folder, err);
+    if (status == OK && options->no_plots)
+        folder_remove_figures(folder);
+    else if (status == OK)
+        status = draw(folder, options, err);
+    folder_unlock(lock);
+    return status;
+}
+
+Status update_index(const char *root, const Options *options, Error *err)
+{
+    if (options->no_plots && !exists_in(root, "index.html"))
+        return OK;
+    return report_write_index(root, err);
+}
+
+Status present_results(const Results *results, const char *root, const Options *options, Error *err)
+{
+    if (!options->quiet) {
+        print_summary(results);
+        print_location("Data:", results->folder, "summary.csv");
+    }
+    Status status = update_figures(results->folder, options, err);
+    Status indexed = status == INTERRUPTED ? OK : update_index(root, options, err);
+    return status == OK ? indexed : status;
+}

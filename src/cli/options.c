@@ -1,0 +1,230 @@
+#include "cli/table.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "report/report.h"
+
+enum { MOST_JOBS = 4096, MOST_SHARDS = 100000 };
+
+/* Each reader stores a value in its member of Options, or says what it expected instead. */
+typedef const char *Reader(void *member, const char *value);
+
+static void add_word(const char *const **words, size_t *count, const char *word)
+{
+    const char **list = (const char **)*words;
+    *APPEND(list, *count) = word;
+    *words = list;
+}
+
+static const char *read_text(void *member, const char *value)
+{
+    *(const char **)member = value;
+    return value[0] ? NULL : "a value that is not empty";
+}
+
+static const char *read_setting(void *member, const char *value)
+{
+    ExperimentEdits *edits = member;
+    add_word(&edits->settings, &edits->setting_count, value);
+    return NULL;
+}
+
+static const char *read_stepper(void *member, const char *value)
+{
+    ExperimentEdits *edits = member;
+    add_word(&edits->stepper_files, &edits->stepper_file_count, value);
+    return NULL;
+}
+
+/* Reads a number from 1 to `most` that `stop` follows; 0 if there is none. */
+static int whole_number(const char *text, char stop, int most)
+{
+    char *end;
+    long number = strtol(text, &end, 10);
+    return isdigit((unsigned char)text[0]) && *end == stop && number <= most ? (int)number : 0;
+}
+
+static const char *read_count(void *member, const char *value)
+{
+    int *count = member;
+    *count = whole_number(value, '\0', MOST_JOBS);
+    return *count ? NULL : "a whole number from 1 to 4096";
+}
+
+static const char *read_shard(void *member, const char *value)
+{
+    Shard *shard = member;
+    const char *slash = strchr(value, '/');
+    shard->count = slash ? whole_number(slash + 1, '\0', MOST_SHARDS) : 0;
+    shard->number = whole_number(value, '/', shard->count);
+    return shard->number ? NULL : "I/N, such as 2/8, with I from 1 to N, and N at most 100000";
+}
+
+static const char *read_positive(void *member, const char *value)
+{
+    char *end;
+    double number = strtod(value, &end);
+    *(double *)member = number;
+    return !*end && number > 0 && isfinite(number) ? NULL : "a positive number, such as 1e-6";
+}
+
+static unsigned format_named(const char *name)
+{
+    static const struct {
+        const char *name;
+        unsigned format;
+    } formats[] = {{"svg", FORMAT_SVG}, {"png", FORMAT_PNG}, {"pdf", FORMAT_PDF}};
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (strcasecmp(name, formats[i].name) == 0)
+            return formats[i].format;
+    return 0;
+}
+
+static const char *read_formats(void *member, const char *value)
+{
+    unsigned *formats = member;
+    char *names = string_copy(value), *rest = NULL;
+    bool known = true;
+    for (char *name = strtok_r(names, ", ", &rest); name; name = strtok_r(NULL, ", ", &rest)) {
+        known &= format_named(name) != 0;
+        *formats |= format_named(name);
+    }
+    free(names);
+    return known && *formats ? NULL : "svg, png or pdf, or several with commas between";
+}
+
+static Reader *reader_for(ValueKind kind)
+{
+    static Reader *const readers[VALUE_KIND_COUNT] = {
+        [VALUE_SETTING] = read_setting,   [VALUE_STEPPER] = read_stepper,
+        [VALUE_JOBS] = read_count,        [VALUE_SHARD] = read_shard,
+        [VALUE_POSITIVE] = read_positive, [VALUE_FORMATS] = read_formats,
+    };
+    return readers[kind] ? readers[kind] : read_text;
+}
+
+typedef struct {
+    const Command *command;
+    Options *options;
+    char *const *next, *const *end; /* the words still to be read */
+    Error *err;
+} Parser;
+
+static Status PRINTF_LIKE(2, 3) usage_error(const Parser *parser, const char *format, ...)
+{
+    Text cause = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&cause, format, arguments);
+    va_end(arguments);
+    const char *name = parser->command->name;
+    Status status = fail(parser->err, BAD_INPUT, "pendulab %s: %s\n  See `pendulab %s --help`.",
+                         name, text_get(&cause), name);
+    text_free(&cause);
+    return status;
+}
+
+/* `attached` is the value that came in the same word, or NULL. */
+static Status read_option(Parser *parser, const OptionSpec *option, const char *attached)
+{
+    void *member = (char *)parser->options + option->offset;
+    if (!command_takes(parser->command, option))
+        return usage_error(parser, "--%s does not apply to this command", option->name);
+    if (option->kind == VALUE_NONE) {
+        *(bool *)member = true;
+        return attached ? usage_error(parser, "--%s takes no value", option->name) : OK;
+    }
+    if (!attached && (parser->next == parser->end || starts_with(*parser->next, "--")))
+        return usage_error(parser, "--%s needs a value: %s", option->name, option->placeholder);
+    const char *value = attached ? attached : *parser->next++;
+    const char *expected = reader_for(option->kind)(member, value);
+    if (expected)
+        return usage_error(parser, "--%s needs %s, not \"%s\"", option->name, expected, value);
+    return OK;
+}
+
+/* "--name" or "--name=value" */
+static Status read_long_option(Parser *parser, const char *word)
+{
+    const char *equals = strchr(word, '=');
+    char *name = string_printf("%.*s", (int)strcspn(word + 2, "="), word + 2);
+    Suggestion suggestion = {.word = name};
+    const OptionSpec *option = option_specs;
+    for (; option->name && strcmp(option->name, name) != 0; option++)
+        if (command_takes(parser->command, option))
+            suggestion_offer(&suggestion, option->name);
+    Status status;
+    if (option->name)
+        status = read_option(parser, option, equals ? equals + 1 : NULL);
+    else if (suggestion.best)
+        status =
+            usage_error(parser, "unknown option --%s; did you mean --%s?", name, suggestion.best);
+    else
+        status = usage_error(parser, "unknown option --%s", name);
+    free(name);
+    return status;
+}
+
+/* "-q", "-j", "-j2" or "-qj2" */
+static Status read_short_options(Parser *parser, const char *word)
+{
+    Status status = OK;
+    for (const char *letter = word + 1; status == OK && *letter; letter++) {
+        const OptionSpec *option = option_specs;
+        while (option->name && option->letter != *letter)
+            option++;
+        if (!option->name)
+            return usage_error(parser, "unknown option %s", word);
+        if (option->kind != VALUE_NONE)
+            return read_option(parser, option, letter[1] ? letter + 1 : NULL);
+        status = read_option(parser, option, NULL);
+    }
+    return status;
+}
+
+static Status check_argument_count(const Parser *parser)
+{
+    const Options *options = parser->options;
+    const char *wanted = parser->command->arguments;
+    if (options->argument_count == 0)
+        return usage_error(parser, "expected %s", wanted);
+    if (options->argument_count > 1 && !ends_with(wanted, "..."))
+        return usage_error(parser, "expected one %s, but \"%s\" follows it", wanted,
+                           options->arguments[1]);
+    return OK;
+}
+
+Status options_parse(Options *options, const Command *command, char *const *words, size_t count,
+                     Error *err)
+{
+    *options = (Options){.jobs = available_cores(), .shard = {1, 1}};
+    Parser parser = {command, options, words, words + count, err};
+    bool options_ended = false;
+    Status status = OK;
+    while (status == OK && parser.next < parser.end) {
+        const char *word = *parser.next++;
+        if (options_ended || word[0] != '-' || !word[1])
+            add_word(&options->arguments, &options->argument_count, word);
+        else if (strcmp(word, "--") == 0)
+            options_ended = true;
+        else if (word[1] == '-')
+            status = read_long_option(&parser, word);
+        else
+            status = read_short_options(&parser, word);
+    }
+    if (!options->formats)
+        options->formats = FORMAT_SVG;
+    return status == OK ? check_argument_count(&parser) : status;
+}
+
+void options_free(Options *options)
+{
+    free((void *)options->arguments);
+    free((void *)options->edits.settings);
+    free((void *)options->edits.stepper_files);
+}

@@ -1,0 +1,108 @@
+#include "cli/table.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define AT(member) offsetof(Options, member)
+
+const OptionSpec option_specs[] = {
+    {"output", 'o', VALUE_FOLDER, "ROOT", AT(output), "where the output goes (default: results)"},
+    {"set", 0, VALUE_SETTING, "SECTION.KEY=VALUE", AT(edits),
+     "replace or add a key; a sweep goes by its name; may be repeated"},
+    {"stepper", 0, VALUE_STEPPER, "FILE.c", AT(edits),
+     "add your own C stepper as a method; may be repeated"},
+    {"system", 0, VALUE_SYSTEM, "NAME", AT(system), "the built-in system to start from"},
+    {"methods", 0, VALUE_METHODS, "A,B", AT(methods), "only these methods"},
+    {"error", 0, VALUE_POSITIVE, "E", AT(error), "the largest error of the final state"},
+    {"energy-error", 0, VALUE_POSITIVE, "E", AT(energy_error), "the largest error of the energy"},
+    {"jobs", 'j', VALUE_JOBS, "N", AT(jobs), "threads to use (default: all available cores)"},
+    {"format", 0, VALUE_FORMATS, "LIST", AT(formats),
+     "figure formats, from svg, png and pdf (default: svg)"},
+    {"no-timing", 0, VALUE_NONE, NULL, AT(no_timing), "leave out the timing pass"},
+    {"no-plots", 0, VALUE_NONE, NULL, AT(no_plots), "write no figures and no report"},
+    {"dry-run", 0, VALUE_NONE, NULL, AT(dry_run), "list the runs and their steps; write nothing"},
+    {"resume", 0, VALUE_NONE, NULL, AT(resume), "keep finished runs, and do only what is missing"},
+    {"shard", 0, VALUE_SHARD, "I/N", AT(shard), "do only part I of N, counting from 1"},
+    {"json", 0, VALUE_NONE, NULL, AT(json), "print the answer as JSON"},
+    {"latex", 0, VALUE_NONE, NULL, AT(latex), "print the equations as LaTeX"},
+    {"overlay", 0, VALUE_NONE, NULL, AT(overlay), "draw the methods over each other"},
+    {"quiet", 'q', VALUE_NONE, NULL, AT(quiet), "no progress or summary; warnings still show"},
+    {0},
+};
+
+const Command commands[] = {
+    {
+        .name = "run",
+        .run = command_run,
+        .arguments = "FILE...",
+        .argument_kind = VALUE_EXPERIMENT,
+        .options = "output set stepper jobs format no-timing no-plots dry-run resume shard quiet",
+        .summary = "run experiments, and draw their figures and reports",
+        .description = "Runs each experiment into ROOT/<file stem>/, once all of the files have "
+                       "been checked. A bare name, such as simple, is a shipped experiment. "
+                       "Earlier results stay in place until the new ones are whole.",
+        .examples = {"run simple", "run damped --set parameters.b=0.1 -o heavier",
+                     "run driven --dry-run", "run driven --shard 1/4 -o shards/1 --resume"},
+    },
+    {
+        .name = "plot",
+        .run = command_plot,
+        .arguments = "DIR...",
+        .argument_kind = VALUE_FOLDER,
+        .options = "format jobs quiet",
+        .summary = "redraw figures and reports from stored results",
+        .description = "Rewrites the gnuplot scripts, figures and report of each results folder "
+                       "from its stored data. Nothing is integrated again.",
+        .examples = {"plot results/simple", "plot results/simple --format svg,png,pdf"},
+    },
+    {
+        .name = "list",
+        .run = command_list,
+        .arguments = "methods|systems|experiments",
+        .argument_kind = VALUE_LIST_TOPIC,
+        .options = "",
+        .summary = "list the methods, built-in systems or shipped experiments",
+        .description = "Prints one to a line, with the name first.",
+        .examples = {"list methods", "list experiments"},
+    },
+    {
+        .name = "merge",
+        .run = command_merge,
+        .arguments = "DIR...",
+        .argument_kind = VALUE_FOLDER,
+        .options = "output jobs format no-plots quiet",
+        .summary = "join the shards of one experiment",
+        .description = "Joins the folders that run --shard wrote into ROOT/<file stem>/, with the "
+                       "results of an unsharded run. Each DIR is a shard's <file stem> folder, "
+                       "and is left as it is.",
+        .examples = {"merge shards/*/driven -o results"},
+    },
+    {0},
+};
+
+const ExitStatus exit_statuses[] = {
+    {OK, "done; a run that diverges is a result"},
+    {FAILED, "any other failure"},
+    {BAD_INPUT, "bad input or usage"},
+    {INTERRUPTED, "interrupted"},
+    {OK, NULL},
+};
+
+const Command *command_find(const char *name)
+{
+    for (const Command *command = commands; command->name; command++)
+        if (strcmp(command->name, name) == 0)
+            return command;
+    return NULL;
+}
+
+bool command_takes(const Command *command, const OptionSpec *option)
+{
+    char *list = string_printf(" %s ", command->options);
+    char *word = string_printf(" %s ", option->name);
+    bool listed = strstr(list, word) != NULL;
+    free(word);
+    free(list);
+    return listed;
+}
