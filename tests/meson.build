@@ -1,10 +1,17 @@
 # A folder lists its cmocka programs in `unit_tests`, as 'folder/name' for folder/test_name.c.
-# The folder is the test's suite.
+# Its end-to-end tests go in `e2e_tests`, for folder/test_name.py. The folder is the test's suite.
 unit_tests = []
+e2e_tests = []
+
+# The system's own Python comes first, since the packages of scripts/install-packages are for it.
+python = find_program('/usr/bin/python3', 'python3')
 
 test_environment = environment()
 test_environment.set('PENDULAB_SOURCE', meson.project_source_root())
 test_environment.set('XDG_CACHE_HOME', meson.project_build_root() / 'test-cache')
+test_environment.set('PENDULAB', pendulab.full_path())
+test_environment.set('PYTHONPATH', meson.current_source_dir() / 'support')
+test_environment.set('PYTHONDONTWRITEBYTECODE', '1')
 
 subdir('support')
 foreach folder : [
@@ -20,4 +27,12 @@ foreach entry : unit_tests
     entry.underscorify(), parts[0] / 'test_' + parts[1] + '.c', dependencies: test_support,
   )
   test(parts[1], program, suite: parts[0], env: test_environment, timeout: 300)
+endforeach
+
+foreach entry : e2e_tests
+  parts = entry.split('/')
+  test(
+    parts[1], python, args: files(parts[0] / 'test_' + parts[1] + '.py'), depends: pendulab,
+    suite: parts[0], env: test_environment, timeout: 600,
+  )
 endforeach

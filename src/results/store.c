@@ -101,16 +101,23 @@ static Status keep_file_if_whole(Store *store, const InventoryEntry *entry, Erro
     return wanted ? stage_file(store, store->folder, entry->name, err) : OK;
 }
 
+static bool lost(const Store *store, const Inventory *inventory, const char *kind,
+                 const char *prefix, const char *stem)
+{
+    char *name = string_printf("%s/%s%s.csv", kind, prefix, stem);
+    bool gone = inventory_find(inventory, name) && !exists_in(store->staging, name);
+    free(name);
+    return gone;
+}
+
+/* A case's true solution is written with its runs, so they are done again if that is lost. */
 static bool lost_a_file(const Store *store, const Inventory *inventory, const Record *record)
 {
-    bool lost = false;
-    for (size_t i = 0; i < DATA_KIND_COUNT; i++) {
-        const char *stem = strcmp(data_kinds[i], "truth") == 0 ? record->case_name : record->run;
-        char *name = string_printf("%s/%s.csv", data_kinds[i], stem);
-        lost |= inventory_find(inventory, name) && !exists_in(store->staging, name);
-        free(name);
-    }
-    return lost;
+    for (size_t i = 0; i < DATA_KIND_COUNT; i++)
+        if (lost(store, inventory, data_kinds[i], "", record->run))
+            return true;
+    return lost(store, inventory, "truth", "", record->case_name) ||
+           lost(store, inventory, "closeups", "truth-", record->case_name);
 }
 
 /* Stages the runs of finished results that are still whole; the others will be done again. */
