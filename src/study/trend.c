@@ -41,7 +41,7 @@ static double range_of(const double *values, size_t count)
 
 /* The net change of a sequence if it moves one way more steadily than a random walk would, else 0.
  * Either its increments have a mean far from 0 by Student's t, or hardly any goes against the rest
- * and no single jump makes up half of the change. */
+ * and no single jump makes up a third of the change. */
 static double steady_change(const double *values, size_t count)
 {
     double increments[HISTORY_BINS], path = 0, largest = 0;
@@ -54,7 +54,7 @@ static double steady_change(const double *values, size_t count)
     double net = values[n] - values[0];
     double standard_error = gsl_stats_sd(increments, 1, n) * sqrt((double)n);
     bool significant = fabs(net) > (4 + 24.0 / (double)n) * standard_error;
-    bool one_way = n >= 15 && fabs(net) >= 0.99 * path && largest <= fabs(net) / 2;
+    bool one_way = n >= 15 && fabs(net) >= 0.99 * path && largest <= fabs(net) / 3;
     return significant || one_way ? net : 0;
 }
 
