@@ -1,0 +1,64 @@
+/* When a fixed-point iteration has converged. A symplectic method stays so only if its equations
+ * are solved to round-off, so there is no tolerance. Each lane is judged by itself, and is to be
+ * left alone once it is no longer `busy`: then no member depends on its neighbours. */
+#ifndef KERNEL_ITERATION_H
+#define KERNEL_ITERATION_H
+
+enum { ITERATION_LIMIT = 2 * PRECISION_BITS, ITERATION_LATE = PRECISION_BITS };
+
+typedef struct {
+    int count;
+    mask busy;
+    real last, before_last; /* the two latest changes */
+} Iteration;
+
+INLINE Iteration iteration_start(mask busy)
+{
+    return (Iteration){.busy = busy};
+}
+
+INLINE mask every_lane(void)
+{
+    return REAL(of)(0) == 0;
+}
+
+INLINE void count_evaluations(Run *run, const Iteration *iteration, int count)
+{
+#if MEMBER_LANES
+    run->evaluations += iteration->busy & count;
+#else
+    (void)iteration;
+    run->evaluations += (tally)count;
+#endif
+}
+
+/* Changes are relative to each unknown's own size. One that is 0 but for the others' rounding never
+ * settles on that scale, so late in an iteration the largest state is added to every size. */
+INLINE real size_floor(const Iteration *iteration, const real y[DIM])
+{
+    real floor = REAL(of)((scalar)SMALLEST);
+    if (iteration->count >= ITERATION_LATE)
+        EACH(i, DIM)
+            floor = REAL(max)(REAL(abs)(y[i]), floor);
+    return floor;
+}
+
+/* Takes the largest relative change of the latest pass, and says whether to make another. */
+INLINE bool iterate_again(Iteration *it, real change)
+{
+    const scalar epsilon = (scalar)EPSILON;
+    /* What is left is about the change times the rate: take the slower of the last two rates. */
+    mask settled = (change <= epsilon) | ((change * change < epsilon * it->last) &
+                                          (change * it->last < epsilon * it->before_last));
+    /* Rounding in the force can keep a small change from ever shrinking. */
+    scalar noise = it->count < ITERATION_LATE ? 64 * epsilon : (scalar)pow(EPSILON, 0.6);
+    if (it->count >= 2)
+        settled |= (change >= it->before_last) & (change <= noise);
+
+    it->busy &= settled == 0;
+    it->before_last = it->last;
+    it->last = change;
+    return REAL(any)(it->busy) && ++it->count < ITERATION_LIMIT;
+}
+
+#endif
