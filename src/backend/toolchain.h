@@ -4,19 +4,26 @@
 
 #include <stdbool.h>
 
-#include "base/status.h"
+#include "base/text.h"
 
 typedef struct {
     char *command; /* $CC, else "cc" */
     char *version;
     char *flags; /* ours, then $PENDULAB_CFLAGS */
+    char *own_flags, *user_flags;
     char *cpu;
     char *identity; /* a digest of all that, and of the instruction sets */
     bool fma;
+    bool clang, sanitized;
     int vector_bytes;
 } Toolchain;
 
 /* Asks the compiler once; *out is borrowed. FAILED says what to install. Thread-safe. */
 Status toolchain_get(const Toolchain **out, Error *err);
+
+/* Runs the compiler in `folder`, with our flags, then `arguments`, then the user's flags. Gives
+ * what process_run gives. */
+int toolchain_run(const Toolchain *toolchain, const char *const *arguments, const char *folder,
+                  Text *output);
 
 #endif

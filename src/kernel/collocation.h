@@ -2,12 +2,14 @@
  * The solve is a fixed-point iteration from the last step's polynomial, in one of three forms:
  *
  *   first order    as above
- *   SECOND_ORDER   only the accelerations are unknown, and the positions q + c h v + h^2 A^2 F follow
- *                  from them, so a pass gains two powers of h
- *   CANONICAL      each pass renews the momenta first, and takes the speeds from the new ones */
+ *   SECOND_ORDER   only the accelerations are unknown, and the positions q + c h v + h^2 A^2 F
+ * follow from them, so a pass gains two powers of h CANONICAL      each pass renews the momenta
+ * first, and takes the speeds from the new ones */
 #include "iteration.h"
 
-#define EACH_UNKNOWN(i) EACH(i, DIM) if (is_unknown(i))
+#define EACH_UNKNOWN(i) \
+    EACH(i, DIM)        \
+        if (is_unknown(i))
 
 INLINE bool is_unknown(int state)
 {
@@ -43,7 +45,8 @@ INLINE void next_slopes(const Run *run, scalar t, scalar h, const real y[DIM],
         if (SECOND_ORDER && !CANONICAL)
             EACH(i, DOF) {
                 int q = POSITION(i), v = VELOCITY(i);
-                stage coasted = STAGE(muladd)(by_stage(gauss_c, g) * h, stage_of(y[v]), stage_of(y[q]));
+                stage coasted =
+                    STAGE(muladd)(by_stage(gauss_c, g) * h, stage_of(y[v]), stage_of(y[q]));
                 at[g][q] = times_matrix(coasted, memory->h2_a2, slopes[v], g);
             }
     }
@@ -57,7 +60,8 @@ INLINE void next_slopes(const Run *run, scalar t, scalar h, const real y[DIM],
     }
     EACH_GROUP(g) {
         EACH(i, DOF)
-            at[g][VELOCITY(i)] = times_matrix(stage_of(y[VELOCITY(i)]), memory->h_a, next[VELOCITY(i)], g);
+            at[g][VELOCITY(i)] =
+                times_matrix(stage_of(y[VELOCITY(i)]), memory->h_a, next[VELOCITY(i)], g);
         model_speed(run->constants, run->sides, times[g], at[g], placed[g], out);
         EACH(i, DOF)
             next[POSITION(i)][g] = out[i];
@@ -73,7 +77,8 @@ INLINE void next_slopes(const Run *run, scalar t, scalar h, const real y[DIM],
 }
 
 /* Iterates the lanes that are `wanted`, and gives those that did not converge. */
-INLINE mask solve(Run *run, scalar t, scalar h, const real y[DIM], stage slopes[DIM][GROUPS], mask wanted)
+INLINE mask solve(Run *run, scalar t, scalar h, const real y[DIM], stage slopes[DIM][GROUPS],
+                  mask wanted)
 {
     Iteration iteration = iteration_start(wanted);
     real weights[DIM] = {0}, change;
@@ -85,7 +90,8 @@ INLINE mask solve(Run *run, scalar t, scalar h, const real y[DIM], stage slopes[
         if (iteration.count % 16 == 0) { /* sizes hardly change, and divisions are slow */
             real floor = size_floor(&iteration, y);
             EACH_UNKNOWN(i) {
-                real reach = REAL(abs)(at_stage(next[i], 0)) + REAL(abs)(at_stage(next[i], STAGES - 1));
+                real reach =
+                    REAL(abs)(at_stage(next[i], 0)) + REAL(abs)(at_stage(next[i], STAGES - 1));
                 weights[i] = scalar_abs(h) / (REAL(abs)(y[i]) + scalar_abs(h) * reach + floor);
             }
         }
@@ -93,7 +99,8 @@ INLINE mask solve(Run *run, scalar t, scalar h, const real y[DIM], stage slopes[
             stage moved = STAGE(of)(0);
             EACH_GROUP(g) {
                 moved = STAGE(max)(STAGE(abs)(next[i][g] - slopes[i][g]), moved);
-                slopes[i][g] = MEMBER_LANES ? keep_unless(iteration.busy, next[i][g], slopes[i][g]) : next[i][g];
+                slopes[i][g] = MEMBER_LANES ? keep_unless(iteration.busy, next[i][g], slopes[i][g])
+                                            : next[i][g];
             }
             worst = STAGE(max)(moved * stage_of(weights[i]), worst);
         }
@@ -112,7 +119,8 @@ INLINE void step(Run *run, scalar t, scalar h, real y[DIM])
     stage slopes[DIM][GROUPS];
     EACH_UNKNOWN(i)
         EACH_GROUP(g)
-            slopes[i][g] = run->fresh ? zero : times_matrix(zero, gauss_ahead, memory->slopes[i], g);
+            slopes[i][g] =
+                run->fresh ? zero : times_matrix(zero, gauss_ahead, memory->slopes[i], g);
 
     /* A guess carried over a kink or a long step can be wild, so a failure gets a second try. */
     real mean[DIM] = {0};

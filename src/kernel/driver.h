@@ -45,7 +45,8 @@ OUTLINE Ending check_budget(Budget *budget, const Job *job, uint64_t attempts, d
     if (job->step_limit && attempts > job->step_limit)
         return END_STEP_LIMIT;
     if (attempts >= budget->next_review) {
-        if (ADAPTIVE && (job->end[0] - t) * REVIEW_STEPS > (t - budget->reviewed_t) * HOPELESS_STEPS)
+        if (ADAPTIVE &&
+            (job->end[0] - t) * REVIEW_STEPS > (t - budget->reviewed_t) * HOPELESS_STEPS)
             return END_CRAWLING;
         budget->reviewed_t = t;
         budget->next_review = attempts + REVIEW_STEPS;
@@ -56,7 +57,8 @@ OUTLINE Ending check_budget(Budget *budget, const Job *job, uint64_t attempts, d
             return END_STOPPED;
         budget->next_poll = attempts + granted;
     }
-    budget->next_check = budget->next_poll < budget->next_review ? budget->next_poll : budget->next_review;
+    budget->next_check =
+        budget->next_poll < budget->next_review ? budget->next_poll : budget->next_review;
     if (job->step_limit && job->step_limit < budget->next_check)
         budget->next_check = job->step_limit + 1;
     return END_DONE;
@@ -145,14 +147,16 @@ static void run_job(Job *job)
     if (recording)
         record_state(&recorder, at.t, y);
 
-    Budget budget = {.next_poll = FIRST_POLL, .next_review = REVIEW_STEPS, .reviewed_t = job->start[0]};
+    Budget budget = {
+        .next_poll = FIRST_POLL, .next_review = REVIEW_STEPS, .reviewed_t = job->start[0]};
     Ending ending = END_DONE;
     uint64_t steps = 0;
     scalar good_t = at.t;
     copy_state(good, at.z);
     while (ADAPTIVE ? at.t < grid.end : at.n < grid.count) {
         if (__builtin_expect(steps + run.rejected + 1 >= budget.next_check, 0) &&
-            (ending = check_budget(&budget, job, steps + run.rejected + 1, (double)at.t)) != END_DONE)
+            (ending = check_budget(&budget, job, steps + run.rejected + 1, (double)at.t)) !=
+                END_DONE)
             break;
         take_step(&run, &grid, &at);
         if (__builtin_expect((ending = judge_step(&run, &setup, &at)) != END_DONE, 0))

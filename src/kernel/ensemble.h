@@ -3,6 +3,10 @@
  * its own results, so PACKS of them take turns. */
 #include "setup.h"
 
+#ifndef PACKS
+#define PACKS (DIM <= 4 ? 2 : 1)
+#endif
+
 typedef struct {
     Setup setup;
     struct Memory memory;
@@ -44,7 +48,8 @@ INLINE void step_members(Members *members, const Grid *grid, uint64_t n, bool wi
 
     scalar t = grid_time(grid, n + 1);
     if (GUARDS)
-        members->singular |= passed_singularity(&members->setup, t, members->z) & is_finite(members->z);
+        members->singular |=
+            passed_singularity(&members->setup, t, members->z) & is_finite(members->z);
     if (with_energy) {
         real y[DIM], energies[ENERGY_COUNT];
         state_of(&members->setup, t, members->z, y);
@@ -54,7 +59,8 @@ INLINE void step_members(Members *members, const Grid *grid, uint64_t n, bool wi
     }
 }
 
-INLINE void store_members(const Members *members, Job *job, const Batch *batch, size_t first, scalar t)
+INLINE void store_members(const Members *members, Job *job, const Batch *batch, size_t first,
+                          scalar t)
 {
     real y[DIM];
     state_of(&members->setup, t, members->z, y);

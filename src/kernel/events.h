@@ -48,8 +48,12 @@ static real margin(const Events *events, const Point *point, int *which)
     return least;
 }
 
-/* One step of the method, of h or, if it is adaptive, of at most *h and no further than `end`. */
-OUTLINE void step_point(Run *run, Point *point, scalar end, scalar *h)
+static bool can_go_on(const Run *run, const Point *point)
+{
+    return run->ending == END_DONE && !run->unsolved && is_finite(point->y);
+}
+
+OUTLINE void try_step(Run *run, Point *point, scalar end, scalar *h)
 {
     copy_state(run->lost, point->lost);
 #if ADAPTIVE
@@ -60,12 +64,28 @@ OUTLINE void step_point(Run *run, Point *point, scalar end, scalar *h)
 #endif
     run->fresh = false;
     copy_state(point->lost, run->lost);
-    read_switches(run, point);
 }
 
-static bool can_go_on(const Run *run, const Point *point)
+/* One step of the method, of *h or, if it is adaptive, of its own choice, no further than `end`. */
+static void step_point(Run *run, Point *point, scalar end, scalar *h)
 {
-    return run->ending == END_DONE && !run->unsolved && is_finite(point->y);
+    const Point from = *point;
+    const scalar wanted = *h, *held = run->sides;
+    try_step(run, point, end, h);
+    if (!can_go_on(run, point)) {
+        /* A side such as max(x, 0)^1.5 does not exist past its switch, so let the branches go. */
+        static const scalar free_sides[SWITCHES];
+        *point = from;
+        *h = wanted;
+        run->ending = END_DONE;
+        run->unsolved = false;
+        run->sides = free_sides;
+        run->fresh = true;
+        try_step(run, point, end, h);
+        run->sides = held;
+        run->fresh = true;
+    }
+    read_switches(run, point);
 }
 
 /* Where the method gets to from `from` at the time `end`. */
@@ -124,7 +144,8 @@ static Point find_crossing(Run *run, const Events *events, const Point *from, Po
     margin(events, &past, &which);
     scalar least = 2 * (scalar)EPSILON * scalar_max(scalar_abs(past.t), scalar_abs(from->t));
     for (int n = 0; n < SEARCH_LIMIT && scalar_abs(past.t - near.t) > 2 * least; n++) {
-        scalar a = scalar_abs(near.g[which]) * near_weight, b = scalar_abs(past.g[which]) * past_weight;
+        scalar a = scalar_abs(near.g[which]) * near_weight,
+               b = scalar_abs(past.g[which]) * past_weight;
         /* Just after a crossing, `from` is itself a root, and not the one that is wanted. */
         bool leaving = near.t == from->t &&
                        events->sides[which] * (past.t - near.t) * near.g[SWITCHES + which] >= 0;
@@ -173,7 +194,8 @@ static void step_to_event(Run *run, Events *events, Point *point, scalar end, sc
         read_switches(run, &from);
         *point = retake(run, &from, point->t);
     }
-    for (int n = 0; ADAPTIVE && n < 8 && can_go_on(run, point) && !follows_switches(&from, point); n++) {
+    for (int n = 0; ADAPTIVE && n < 8 && can_go_on(run, point) && !follows_switches(&from, point);
+         n++) {
         *h = (point->t - from.t) / 2;
         *point = retake(run, &from, from.t + *h);
     }
@@ -197,7 +219,8 @@ static void step_to_event(Run *run, Events *events, Point *point, scalar end, sc
     choose_sides(run, events, point);
     run->fresh = true;
     events->crossings++;
-    events->brief_streak = scalar_abs(point->t - from.t) < events->brief ? events->brief_streak + 1 : 0;
+    events->brief_streak =
+        scalar_abs(point->t - from.t) < events->brief ? events->brief_streak + 1 : 0;
     if (events->brief_streak > CHATTER_STREAK && run->ending == END_DONE)
         run->ending = END_CHATTERING;
 }

@@ -18,7 +18,8 @@ INLINE void take_stages(Run *run, scalar t, scalar h, real y[DIM], real k[STAGES
     real trial[DIM];
     copy_state(trial, y);
     copy_state(k[0], run->memory->first);
-    UNROLLED for (int s = 1; s < STAGES; s++) {
+    UNROLLED for (int s = 1; s < STAGES; s++)
+    {
         EACH(i, DOF) {
             real coasted = along(y[POSITION(i)], rk_c[s] * h, y[VELOCITY(i)]);
             trial[POSITION(i)] = stage_value(coasted, h * h, rk_a[s], s, k, VELOCITY(i));
@@ -53,8 +54,10 @@ INLINE double squared_error(const Run *run, scalar h, const real y[DIM], const r
     double sum = 0;
     EACH(i, DOF) {
         int q = POSITION(i), v = VELOCITY(i);
-        sum += square((double)(h * h * weighted(rk_e, STAGES, k, v)) / allowed_error(run, y[q], next[q]));
-        sum += square((double)(h * weighted(rk_ev, STAGES, k, v)) / allowed_error(run, y[v], next[v]));
+        sum += square((double)(h * h * weighted(rk_e, STAGES, k, v)) /
+                      allowed_error(run, y[q], next[q]));
+        sum +=
+            square((double)(h * weighted(rk_ev, STAGES, k, v)) / allowed_error(run, y[v], next[v]));
     }
     return sum / DIM;
 }

@@ -7,19 +7,19 @@
 #define WIDTH PACK_LANES
 #include "vector.h"
 
-#define BY_LANE_UNARY(name) \
-    INLINE pack pack_##name(pack x) \
-    { \
+#define BY_LANE_UNARY(name)                           \
+    INLINE pack pack_##name(pack x)                   \
+    {                                                 \
         for (int lane = 0; lane < PACK_LANES; lane++) \
-            x[lane] = name(x[lane]); \
-        return x; \
+            x[lane] = name(x[lane]);                  \
+        return x;                                     \
     }
-#define BY_LANE_BINARY(name) \
-    INLINE pack pack_##name(pack x, pack y) \
-    { \
+#define BY_LANE_BINARY(name)                          \
+    INLINE pack pack_##name(pack x, pack y)           \
+    {                                                 \
         for (int lane = 0; lane < PACK_LANES; lane++) \
-            x[lane] = name(x[lane], y[lane]); \
-        return x; \
+            x[lane] = name(x[lane], y[lane]);         \
+        return x;                                     \
     }
 UNARY_FUNCTIONS(BY_LANE_UNARY)
 BINARY_FUNCTIONS(BY_LANE_BINARY)

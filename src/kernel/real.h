@@ -36,7 +36,8 @@
 #define PASTE(a, b) PASTE_NOW(a, b)
 #define PASTE_NOW(a, b) a##b
 
-#define UNARY_FUNCTIONS(X) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(exp) X(log) X(sqrt)
+#define UNARY_FUNCTIONS(X) \
+    X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(exp) X(log) X(sqrt)
 #define BINARY_FUNCTIONS(X) X(pow) X(atan2)
 
 #if PRECISION_BITS == 24
@@ -90,6 +91,12 @@ scalar sinf128(scalar), cosf128(scalar);
 #define S(name) scalar_##name
 #define SCALAR_BITS PRECISION_BITS
 #include "scalar.h"
+
+/* A later term of the series of a square root, which stays 0 while its argument does. */
+INLINE scalar series_of_root(scalar rest, scalar root)
+{
+    return rest == 0 ? 0 : rest * (1 / (2 * root));
+}
 
 #if PACK_LANES > 1
 #include "pack.h"

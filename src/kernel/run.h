@@ -14,7 +14,8 @@
 
 /* Loops over the states, and over the pairs of a position and its velocity. */
 #if DIM <= 12
-#define EACH(i, count) UNROLLED for (int i = 0; i < (count); i++) /* NOLINT(*-macro-parentheses) */
+#define EACH(i, count) UNROLLED for (int i = 0; i < (count); i++) /* NOLINT(*-macro-parentheses) \
+                                                                   */
 #else
 #define EACH(i, count) for (int i = 0; i < (count); i++) /* NOLINT(*-macro-parentheses) */
 #endif
@@ -25,9 +26,9 @@
 typedef struct {
     Job *job;
     const real *constants; /* all that depends on the parameters alone */
-    const scalar *sides;   /* with events located: the side of each switch, +1, -1 or 0 */
+    const scalar *sides;   /* with events located: each switch's side, +1 or -1, or 0 if free */
     struct Memory *memory;
-    bool fresh; /* the memory is void: this is the first step, or the state has been moved */
+    bool fresh;     /* the memory is void: this is the first step, or the state has been moved */
     real lost[DIM]; /* compensated summation: what the last addition dropped */
     tally evaluations;
     uint64_t rejected, jacobians;

@@ -1,15 +1,15 @@
 /* Mathematics on one number. Included once for each type, with SCALAR (the type), S(name) (its
  * functions' names), SCALAR_BITS and SUFFIX (libm's) set. */
 
-#define WRAP_UNARY(name) \
-    INLINE SCALAR S(name)(SCALAR x) \
-    { \
+#define WRAP_UNARY(name)               \
+    INLINE SCALAR S(name)(SCALAR x)    \
+    {                                  \
         return PASTE(name, SUFFIX)(x); \
     }
-#define WRAP_BINARY(name) \
+#define WRAP_BINARY(name)                     \
     INLINE SCALAR S(name)(SCALAR x, SCALAR y) \
-    { \
-        return PASTE(name, SUFFIX)(x, y); \
+    {                                         \
+        return PASTE(name, SUFFIX)(x, y);     \
     }
 UNARY_FUNCTIONS(WRAP_UNARY)
 BINARY_FUNCTIONS(WRAP_BINARY)

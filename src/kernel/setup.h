@@ -42,11 +42,13 @@ INLINE void energies_of(const Setup *setup, scalar t, const real y[DIM], measure
     measure state[DIM];
     EACH(i, DIM)
         state[i] = y[i];
+    out[ENERGY_TOTAL] = out[ENERGY_KINETIC] = MEASURE(of)(NAN); /* unless the system has them */
     model_energy(setup->energy_constants, NULL, MEASURE(of)(t), state, NULL, out);
 }
 
 /* Fills `setup`, and z from the initial state y. */
-INLINE void set_up(Setup *setup, const measure *parameters, scalar t, const real y[DIM], real z[DIM])
+INLINE void set_up(Setup *setup, const measure *parameters, scalar t, const real y[DIM],
+                   real z[DIM])
 {
     real rounded[AT_LEAST_ONE(PARAMETERS)] = {0};
     measure used[AT_LEAST_ONE(PARAMETERS)] = {0}; /* the energy of the system that is stepped */

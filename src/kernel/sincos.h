@@ -14,7 +14,8 @@ INLINE VECTOR V(polynomial)(const double *terms, VECTOR z, VECTOR z2)
 /* Beyond this the reduction below is not exact enough, and libm takes over. */
 #define REDUCIBLE 1e6
 
-static __attribute__((noinline, cold, const)) VECTOR V(mend_huge)(VECTOR x, VECTOR result, bool cosine)
+static __attribute__((noinline, cold, const)) VECTOR V(mend_huge)(VECTOR x, VECTOR result,
+                                                                  bool cosine)
 {
     for (int lane = 0; lane < WIDTH; lane++)
         if (fabs(x[lane]) > REDUCIBLE)

@@ -80,7 +80,8 @@ INLINE real largest_stage(stage x)
 INLINE stage times_matrix(stage base, const scalar *columns, const stage values[GROUPS], int group)
 {
     stage sums[2] = {base, base};
-    UNROLLED for (int s = 0; s < STAGES; s++) {
+    UNROLLED for (int s = 0; s < STAGES; s++)
+    {
         stage column = by_stage(columns + s * STAGES, group), value = stage_of(at_stage(values, s));
         sums[s % 2] = s == 1 ? column * value : STAGE(muladd)(column, value, sums[s % 2]);
     }
@@ -90,9 +91,9 @@ INLINE stage times_matrix(stage base, const scalar *columns, const stage values[
 INLINE real quadrature(const scalar weights[STAGES], const stage values[GROUPS])
 {
     real sums[2] = {REAL(of)(0), REAL(of)(0)};
-    UNROLLED for (int s = 0; s < STAGES; s++)
-        sums[s % 2] = s < 2 ? weights[s] * at_stage(values, s)
-                            : along(sums[s % 2], weights[s], at_stage(values, s));
+    UNROLLED for (int s = 0; s < STAGES; s++) sums[s % 2] =
+        s < 2 ? weights[s] * at_stage(values, s)
+              : along(sums[s % 2], weights[s], at_stage(values, s));
     return STAGES > 1 ? sums[0] + sums[1] : sums[0];
 }
 

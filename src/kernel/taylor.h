@@ -27,8 +27,8 @@ INLINE void expand(Run *run, scalar t, const real y[DIM], real series[][SERIES_N
 
 /* The mean slope of the polynomial p over [0, h], and the scaled size of the error that its defect
  * |p'(h) - f(p(h))| implies. */
-INLINE double check_step(Run *run, scalar t, scalar h, const real y[DIM], real series[][SERIES_NODES],
-                         int order, real mean[DIM])
+INLINE double check_step(Run *run, scalar t, scalar h, const real y[DIM],
+                         real series[][SERIES_NODES], int order, real mean[DIM])
 {
     real next[DIM], slope[DIM] = {0}, true_slope[DIM];
     EACH(i, DIM)
@@ -43,14 +43,16 @@ INLINE double check_step(Run *run, scalar t, scalar h, const real y[DIM], real s
     rhs(run, t + h, next, true_slope);
 
     /* A smooth defect grows as h^order; one past an unlocated switch can fill the whole step. */
-    double reach = (double)h / (UNLOCATED_SWITCHES ? 1 : order + 1), sum = 0;
+    double reach = (double)h / (SWITCHES && !LOCATE_EVENTS ? 1 : order + 1), sum = 0;
     EACH(i, DIM)
-        sum += square(reach * (double)(slope[i] - true_slope[i]) / allowed_error(run, y[i], next[i]));
+        sum +=
+            square(reach * (double)(slope[i] - true_slope[i]) / allowed_error(run, y[i], next[i]));
     return sqrt(sum / DIM);
 }
 
 /* The step at which the last two terms are as large as the tolerance allows. */
-INLINE double step_from_terms(const Run *run, const real y[DIM], real series[][SERIES_NODES], int order)
+INLINE double step_from_terms(const Run *run, const real y[DIM], real series[][SERIES_NODES],
+                              int order)
 {
     double last = 0, before = 0;
     EACH(i, DIM) {
@@ -84,7 +86,8 @@ INLINE void adapt(Run *run, scalar *t, scalar end, scalar *h, real y[DIM])
         scalar next_t = step_end(*t, wanted, end), taken = next_t - *t;
         real mean[DIM];
         /* A step that the terms did not limit could hide a whole pulse: look inside it too. */
-        double error = trusted ? 0 : check_step(run, *t, taken * (scalar)0.618, y, series, order, mean);
+        double error =
+            trusted ? 0 : check_step(run, *t, taken * (scalar)0.618, y, series, order, mean);
         error += check_step(run, *t, taken, y, series, order, mean);
         if (error <= 1) {
             EACH(i, DIM)

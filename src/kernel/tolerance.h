@@ -30,7 +30,8 @@ OUTLINE scalar first_step(Run *run, scalar t, scalar end, const real y[DIM], con
         trial[i] = along(y[i], (scalar)probe, slope[i]);
     rhs(run, t + (scalar)probe, trial, later);
     EACH(i, DIM)
-        curvature += square((double)(later[i] - slope[i]) / probe / allowed_error(run, y[i], y[i])) / DIM;
+        curvature +=
+            square((double)(later[i] - slope[i]) / probe / allowed_error(run, y[i], y[i])) / DIM;
 
     double h = pow(0.01 / sqrt(fmax(speed, curvature)), 1.0 / (ESTIMATE_ORDER + 1));
     h = fmin(h, 100 * probe);

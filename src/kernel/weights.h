@@ -8,7 +8,8 @@ INLINE real weighted(const scalar *weight, int count, real slopes[][DIM], int i)
 {
     real sum = REAL(of)(0);
     bool first = true;
-    UNROLLED for (int j = 0; j < count; j++) {
+    UNROLLED for (int j = 0; j < count; j++)
+    {
         if (weight[j] == 0)
             continue;
         sum = first ? weight[j] * slopes[j][i] : along(sum, weight[j], slopes[j][i]);
@@ -18,7 +19,8 @@ INLINE real weighted(const scalar *weight, int count, real slopes[][DIM], int i)
 }
 
 /* base + h * weighted(...). The newest slope is the one being waited for, so it is added last. */
-INLINE real stage_value(real base, scalar h, const scalar *weight, int count, real slopes[][DIM], int i)
+INLINE real stage_value(real base, scalar h, const scalar *weight, int count, real slopes[][DIM],
+                        int i)
 {
     if (count > 1)
         base = along(base, h, weighted(weight, count - 1, slopes, i));
