@@ -1,4 +1,4 @@
-support_sources = files('check.c')
+support_sources = files('check.c', 'trial.c')
 
 support_needs = declare_dependency(
   dependencies: [core, dependency('cmocka')],

@@ -1,0 +1,56 @@
+#include "support/trial.h"
+
+#include "base/memory.h"
+#include "model/values.h"
+#include "support/check.h"
+
+Trial *trial_new(const char *system, const char *method, Scheme scheme)
+{
+    Error err = {0};
+    Trial *trial = allocate(1, sizeof *trial);
+    CHECK_OK(strchr(system, '[') ? system_from_text(&trial->system, "typed", system, &err)
+                                 : system_built_in(&trial->system, system, NULL, &err),
+             &err);
+    assert_true(trial->system->parameter_count + trial->system->dim <= TRIAL_SYMBOLS);
+    CHECK_OK(values_wide(trial->values, trial->system, (Overrides){0}, &err), &err);
+    trial->initial = trial->values + trial->system->parameter_count;
+    if (method)
+        scheme.method = method_find(method);
+    CHECK(scheme.method, "no method %s", method ? method : "given");
+    trial->adaptive = scheme.adaptive;
+    trial->stepper = stepper_new(trial->system, &scheme);
+    CHECK_OK(stepper_load(trial->stepper, &err), &err);
+    return trial;
+}
+
+void trial_free(Trial *trial)
+{
+    stepper_free(trial->stepper);
+    system_free(trial->system);
+    free(trial);
+}
+
+Problem trial_problem(const Trial *trial, double duration, double setting)
+{
+    return (Problem){.values = trial->values,
+                     .duration = wide_of(duration),
+                     .dt = wide_of(trial->adaptive ? 0 : setting),
+                     .tolerance = trial->adaptive ? setting : 0,
+                     .abs_tolerance = trial->adaptive ? setting : 0};
+}
+
+static void watch_energy(void *context, const double *rows, size_t count)
+{
+    Trial *trial = context;
+    for (size_t i = 0; i < count; i++, rows += ROW_STATE + trial->system->dim)
+        trial->energy_change = fmax(trial->energy_change, fabs(rows[ROW_ENERGY_CHANGE]));
+}
+
+RunStatus trial_run(Trial *trial, double duration, double setting)
+{
+    Problem problem = trial_problem(trial, duration, setting);
+    trial->energy_change = 0;
+    stepper_run(trial->stepper, &problem, &(Observer){watch_energy, trial}, trial->final,
+                &trial->outcome);
+    return trial->outcome.status;
+}
