@@ -1,0 +1,147 @@
+/* How the errors grow along a run. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "report/kinds.h"
+#include "report/trace.h"
+
+enum { MOST_PANELS = 6, MOST_CURVES_TOGETHER = 8, MOST_CURVES_IN_PANEL = 12 };
+
+static const char envelope_note[] =
+    " A curve joins the largest errors of short stretches, and is left out where it is too small "
+    "to measure.";
+
+static void add_envelopes(Panel *panel, Gallery *gallery, Runs runs, unsigned named, ErrorKind kind)
+{
+    Groups by_method = runs_group(runs, BY_METHOD);
+    for (Runs *method = by_method.items; method < by_method.items + by_method.count; method++)
+        for (size_t i = 0; i < method->count; i++) {
+            const Record *run = method->items[i];
+            char *label = run_label(runs.results, run, named);
+            Pen pen = run_pen(runs.results, run);
+            pen.dash = i % DASH_COUNT;
+            Trace trace = trace_of_run(gallery, run, WHOLE_RUN);
+            curve_add_error_envelope(panel_add_curve(panel, label, pen, MARK_SIGNED_LINE), &trace,
+                                     kind);
+            trace_free(&trace);
+            free(label);
+        }
+    groups_free(&by_method);
+}
+
+static Panel *add_error_panel(Figure *figure, const Gallery *gallery, char *title, Runs runs,
+                              ErrorKind kind)
+{
+    Scale errors = kind == STATE_ERROR ? state_error_scale(gallery, "state error", runs)
+                                       : energy_error_scale(gallery, "|energy error|", runs);
+    return figure_add_panel(figure, title, time_scale(gallery), errors);
+}
+
+/* Groups by setting, from coarse to fine, without those that few of the methods share. */
+static Groups common_settings(Runs runs)
+{
+    Runs sorted = runs_like(runs, runs.items[0], 0);
+    runs_sort_by_setting(sorted);
+    Groups settings = runs_group(sorted, BY_SETTING);
+    size_t most = groups_largest(settings).count, kept = 0;
+    for (size_t i = 0; i < settings.count; i++) {
+        if (settings.count <= MOST_PANELS || 2 * settings.items[i].count > most)
+            settings.items[kept++] = settings.items[i];
+        else
+            runs_free(&settings.items[i]);
+    }
+    settings.count = kept;
+    runs_free(&sorted);
+    return settings;
+}
+
+/* A column for each family, and in it a few of its settings; with many families, one of each. */
+void draw_energy_error(Gallery *gallery, Runs runs)
+{
+    if (!runs.results->manifest.has_energy)
+        return;
+    Groups families = runs_group(runs, BY_FAMILY | BY_CONTROL);
+    groups_spread(&families, MOST_PANELS + 2);
+    size_t each = families.count == 1 ? 4 : families.count <= 3 ? 2 : 1, shown = 0;
+    Figure figure = {.name = string_copy("energy-error"),
+                     .title = string_copy("size of the energy error"),
+                     .columns = 2,
+                     .same_x = true,
+                     .same_y = true,
+                     .key_by_panel = true};
+    for (size_t pick = 0; pick < each * families.count; pick++) {
+        bool side_by_side = families.count == 2;
+        size_t rank = side_by_side ? pick / 2 : pick % each;
+        Groups settings = common_settings(families.items[side_by_side ? pick % 2 : pick / each]);
+        groups_spread(&settings, each);
+        if (rank < settings.count) {
+            Runs *setting = &settings.items[rank];
+            runs_spread(setting, MOST_CURVES_IN_PANEL);
+            unsigned varied = runs_differences(*setting) & BY_OPTIONS;
+            unsigned titled = (runs_differences(runs) & (BY_FAMILY | BY_OPTIONS) & ~varied);
+            char *title = run_label(runs.results, setting->items[0], BY_SETTING | titled);
+            add_envelopes(add_error_panel(&figure, gallery, title, runs, ENERGY_ERROR), gallery,
+                          *setting, BY_METHOD | varied, ENERGY_ERROR);
+            shown += setting->count;
+        }
+        groups_free(&settings);
+    }
+    text_printf(&figure.caption,
+                "The distance from the true energy: level where it is bounded, and rising where it "
+                "drifts. Runs at one setting can differ widely in cost.%s",
+                envelope_note);
+    note_selection(&figure, shown, runs.count, "runs");
+    gallery_add(gallery, &figure);
+    groups_free(&families);
+}
+
+/* The runs at the setting that most methods share; of several such, the middle one. */
+static Runs runs_at_common_setting(Runs runs)
+{
+    Groups settings = common_settings(runs);
+    size_t most = groups_largest(settings).count;
+    Runs firsts = {.results = runs.results};
+    for (size_t i = 0; i < settings.count; i++)
+        if (settings.items[i].count == most)
+            runs_add(&firsts, settings.items[i].items[0]);
+    Runs chosen = firsts.count ? runs_like(runs, firsts.items[(firsts.count - 1) / 2], BY_SETTING)
+                               : (Runs){.results = runs.results};
+    runs_free(&firsts);
+    groups_free(&settings);
+    return chosen;
+}
+
+void draw_energy_and_state(Gallery *gallery, Runs runs)
+{
+    if (!isfinite(runs.items[0]->reference_error))
+        return;
+    Groups controls = runs_group(runs, BY_CONTROL);
+    Runs shown = runs_at_common_setting(controls.items[0]);
+    size_t count = shown.count;
+    runs_spread(&shown, MOST_CURVES_TOGETHER);
+    bool energy = runs.results->manifest.has_energy;
+    char *setting = shown.count ? run_label(runs.results, shown.items[0], BY_SETTING) : NULL;
+    Figure figure = {.name = string_copy(energy ? "energy-and-state-error" : "state-error"),
+                     .title = string_printf("%s at %s",
+                                            energy ? "energy error and state error" : "state error",
+                                            setting ? setting : ""),
+                     .columns = 2,
+                     .same_x = true};
+    unsigned named = BY_METHOD | (runs_differences(shown) & BY_OPTIONS);
+    if (energy) {
+        add_envelopes(add_error_panel(&figure, gallery, NULL, runs, ENERGY_ERROR), gallery, shown,
+                      named, ENERGY_ERROR);
+        text_add(&figure.caption, "A small energy error does not mean a small state error: a "
+                                  "method can hold the energy while its phase drifts. ");
+    }
+    add_envelopes(add_error_panel(&figure, gallery, NULL, runs, STATE_ERROR), gallery, shown, named,
+                  STATE_ERROR);
+    text_printf(&figure.caption,
+                "The state error is the largest difference of any state from the reference.%s",
+                envelope_note);
+    note_selection(&figure, shown.count, count, "runs at this setting");
+    gallery_add(gallery, &figure);
+    free(setting);
+    runs_free(&shown);
+    groups_free(&controls);
+}

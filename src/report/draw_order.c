@@ -1,0 +1,207 @@
+/* Error against the step: the order of convergence, and where round-off ends it. */
+#include <math.h>
+#include <string.h>
+
+#include "backend/scheme.h"
+#include "base/memory.h"
+#include "report/kinds.h"
+
+enum { FEWEST_STEPS = 3, MOST_POINTS = 60, MOST_CURVES_TOGETHER = 5, MOST_PANELS = 6 };
+
+static Panel *add_step_panel(Figure *figure, const Gallery *gallery, char *title, Runs runs)
+{
+    Scale time = time_scale(gallery);
+    free(time.name);
+    time.name = string_copy("dt");
+    time.log = true;
+    return figure_add_panel(figure, title, time, state_error_scale(gallery, "final error", runs));
+}
+
+static void add_errors(Panel *panel, Runs *runs, const char *label, Pen pen)
+{
+    runs_sort_by_setting(*runs);
+    runs_spread(runs, MOST_POINTS);
+    Curve *curve = panel_add_curve(panel, label, pen, MARK_JOINED_POINTS);
+    for (size_t i = 0; i < runs->count; i++) {
+        const Record *run = runs->items[i];
+        curve_add(curve, run->dt, run_is_ok(run) && record_error_known(run) ? run->error : NAN);
+    }
+}
+
+/* Of a scheme's runs in several sweeps, prefers a fit that found an order. */
+static const OrderFit *fit_of(Runs runs)
+{
+    const Results *results = runs.results;
+    const OrderFit *found = NULL;
+    for (const OrderFit *fit = results->orders; fit < results->orders + results->order_count; fit++)
+        for (size_t i = 0; i < runs.count; i++)
+            if (runs.items[i] == &results->records[fit->record] &&
+                (!found || isnan(found->observed_order)))
+                found = fit;
+    return found;
+}
+
+static bool has_guide(const Panel *panel, const char *tag)
+{
+    for (size_t i = 0; i < panel->curve_count; i++)
+        if (panel->curves[i].tag && strcmp(panel->curves[i].tag, tag) == 0)
+            return true;
+    return false;
+}
+
+/* A line of the stated slope, a little below the curve's fitted range. */
+static void add_guide(Panel *panel, const OrderFit *fit)
+{
+    if (!fit || isnan(fit->observed_order))
+        return;
+    double slope = isnan(fit->stated_order) ? round(fit->observed_order) : fit->stated_order;
+    char *tag = string_printf("%g", slope);
+    if (has_guide(panel, tag)) {
+        free(tag);
+        return;
+    }
+    Curve *guide = panel_add_curve(panel, NULL, pen_guide, MARK_LINE);
+    guide->tag = tag;
+    double dt = fit->dt_max, error = fit->constant * pow(dt, fit->observed_order) / 10;
+    if (slope < fit->observed_order) { /* then hang it from the other end, to stay below */
+        dt = fit->dt_min;
+        error = fit->constant * pow(dt, fit->observed_order) / 10;
+    }
+    double span = fmin(fit->dt_max / fit->dt_min, 30);
+    double other = dt == fit->dt_max ? dt / span : dt * span;
+    curve_add(guide, dt, error);
+    curve_add(guide, other, error * pow(other / dt, slope));
+}
+
+static void add_orders(Panel *panel, Runs runs, unsigned named)
+{
+    Groups schemes = runs_group(runs, BY_SCHEME);
+    for (Runs *scheme = schemes.items; scheme < schemes.items + schemes.count; scheme++) {
+        const OrderFit *fit = fit_of(*scheme);
+        char *name = run_label(runs.results, scheme->items[0], named);
+        char *label = fit && !isnan(fit->observed_order)
+                          ? string_printf("%s: %.2f", name, fit->observed_order)
+                          : string_printf("%s: –", name);
+        Pen pen = run_pen(runs.results, scheme->items[0]);
+        if (named & BY_EVENTS && strcmp(scheme->items[0]->events, "locate") != 0)
+            pen.dash = DASH_DASHED;
+        add_guide(panel, fit);
+        add_errors(panel, scheme, label, pen);
+        free(label);
+        free(name);
+    }
+    groups_free(&schemes);
+}
+
+/* The fixed-step runs of the schemes that have enough steps for a slope. */
+static Runs step_sweeps(Runs runs, size_t *scheme_count)
+{
+    Runs fixed = runs_where(runs, run_has_fixed_steps), chosen = {.results = runs.results};
+    Groups schemes = runs_group(fixed, BY_SCHEME);
+    *scheme_count = 0;
+    for (Runs *scheme = schemes.items; scheme < schemes.items + schemes.count; scheme++) {
+        *scheme_count += scheme->count >= FEWEST_STEPS;
+        for (size_t i = 0; scheme->count >= FEWEST_STEPS && i < scheme->count; i++)
+            runs_add(&chosen, scheme->items[i]);
+    }
+    groups_free(&schemes);
+    runs_free(&fixed);
+    return chosen;
+}
+
+/* Each method in the first arithmetic that it was run in; the round-off figure has the others. */
+static Runs in_one_arithmetic(Runs runs)
+{
+    Runs chosen = {.results = runs.results};
+    Groups by_method = runs_group(runs, BY_METHOD);
+    for (size_t m = 0; m < by_method.count; m++) {
+        Groups ways = runs_group(by_method.items[m], BY_PRECISION | BY_SUMMATION);
+        Runs most = groups_largest(ways);
+        for (size_t i = 0; i < most.count; i++)
+            runs_add(&chosen, most.items[i]);
+        groups_free(&ways);
+    }
+    groups_free(&by_method);
+    return chosen;
+}
+
+void draw_order(Gallery *gallery, Runs runs)
+{
+    size_t schemes = 0;
+    Runs candidates = in_one_arithmetic(runs), shown = step_sweeps(candidates, &schemes);
+    Figure figure = {.name = string_copy("order"),
+                     .title = string_copy("order of convergence"),
+                     .columns = 2,
+                     .same_x = true,
+                     .same_y = true,
+                     .key_by_panel = true};
+    text_add(&figure.caption,
+             "The final error against the step. The legend gives each observed order, or a dash "
+             "where the errors are not asymptotic. A grey dashed line has the slope written beside "
+             "it, which is the stated order of the method just above.");
+    note_missing_errors(&figure, shown, record_error_known);
+    Groups panels = runs_group(shown, schemes > MOST_CURVES_TOGETHER ? BY_FAMILY : 0);
+    for (Runs *part = panels.items; part < panels.items + panels.count; part++) {
+        char *title = panels.count > 1 ? run_label(runs.results, part->items[0], BY_FAMILY) : NULL;
+        add_orders(add_step_panel(&figure, gallery, title, shown), *part,
+                   BY_METHOD | (runs_differences(shown) & BY_OPTIONS));
+    }
+    gallery_add(gallery, &figure);
+    groups_free(&panels);
+    runs_free(&shown);
+    runs_free(&candidates);
+}
+
+/* The finer the precision, the darker the shade. */
+static Pen arithmetic_pen(const Results *results, const Record *run)
+{
+    double epsilon = 0;
+    for (int i = 0; i < PRECISION_COUNT; i++)
+        if (strcmp(precisions[i].name, run->precision) == 0)
+            epsilon = precisions[i].epsilon;
+    size_t rank = 0;
+    for (int i = 0; i < PRECISION_COUNT; i++)
+        rank += epsilon > 0 && precisions[i].epsilon > epsilon;
+    Pen pen = pen_shaded(run_pen(results, run), rank, PRECISION_COUNT);
+    pen.dash = strcmp(run->summation, "compensated") == 0 ? DASH_DASHED : DASH_SOLID;
+    return pen;
+}
+
+static void add_arithmetics(Panel *panel, Runs runs, unsigned named)
+{
+    Groups ways = runs_group(runs, named);
+    for (Runs *way = ways.items; way < ways.items + ways.count; way++) {
+        char *label = run_label(runs.results, way->items[0], named);
+        add_errors(panel, way, label, arithmetic_pen(runs.results, way->items[0]));
+        free(label);
+    }
+    groups_free(&ways);
+}
+
+void draw_round_off(Gallery *gallery, Runs runs)
+{
+    size_t schemes = 0, count = 0;
+    Runs swept = step_sweeps(runs, &schemes);
+    Figure figure = {.name = string_copy("round-off"),
+                     .title = string_copy("round-off by precision"),
+                     .same_x = true,
+                     .key_by_panel = true};
+    text_add(&figure.caption,
+             "The final error against the step, in each arithmetic. From the right, the error "
+             "falls with the step until round-off wins; smaller steps then only add more of it.");
+    note_missing_errors(&figure, swept, record_error_known);
+    Groups by_method = runs_group(swept, BY_METHOD | BY_EVENTS);
+    for (Runs *method = by_method.items; method < by_method.items + by_method.count; method++) {
+        unsigned named = runs_differences(*method) & (BY_PRECISION | BY_SUMMATION);
+        if (!named || count++ >= MOST_PANELS)
+            continue;
+        char *title = run_label(runs.results, method->items[0],
+                                BY_METHOD | (runs_differences(swept) & BY_EVENTS));
+        add_arithmetics(add_step_panel(&figure, gallery, title, swept), *method, named);
+    }
+    note_selection(&figure, figure.panel_count, count, "methods");
+    figure.columns = figure.panel_count > 2 ? 2 : 1;
+    gallery_add(gallery, &figure);
+    groups_free(&by_method);
+    runs_free(&swept);
+}

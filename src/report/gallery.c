@@ -1,0 +1,146 @@
+#include "report/gallery.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "report/script.h"
+
+enum { LONGEST_NAME = 180 };
+
+/* Names come from result files, which anyone may have edited. */
+static char *safe_name(const Gallery *gallery, const char *wanted)
+{
+    char *stem = string_printf("%.*s", LONGEST_NAME, wanted);
+    for (char *c = stem; *c; c++)
+        if (!isalnum((unsigned char)*c) && !strchr("-_.+=", *c))
+            *c = '_';
+    char *name = string_copy(stem);
+    for (size_t i = 0, copy = 2; i < gallery->picture_count; i++)
+        if (strcmp(gallery->pictures[i].name, name) == 0) {
+            free(name);
+            name = string_printf("%s-%zu", stem, copy++);
+        }
+    free(stem);
+    return name;
+}
+
+static void complete_names(const Gallery *gallery, Figure *figure)
+{
+    const Record *run = gallery->named_case;
+    char *name = string_printf("%s%s%s", figure->name, run ? "-" : "", run ? run->case_name : "");
+    free(figure->name);
+    figure->name = safe_name(gallery, name);
+    free(name);
+    if (!run)
+        return;
+    char *values = run_label(gallery->results, run, BY_CASE);
+    char *title = string_printf("%s (%s)", figure->title, values);
+    free(figure->title);
+    figure->title = title;
+    free(values);
+}
+
+static void write_file(Gallery *gallery, const char *name, const char *ending, const Text *text)
+{
+    char *path = string_printf("%s/%s.%s", gallery->plots, name, ending);
+    Error err = {0};
+    if (!gallery->spoiled && file_write(path, text_get(text), text->length, &err) != OK)
+        gallery_spoil(gallery, err.message);
+    free(path);
+}
+
+static void write_figure(Gallery *gallery, Figure *figure)
+{
+    complete_names(gallery, figure);
+    Picture picture = {.name = string_copy(figure->name),
+                       .title = figure->title,
+                       .caption = text_take(&figure->caption),
+                       .section = gallery->section};
+    /* A figure may be shown without its report, so it names its experiment. */
+    const char *experiment = gallery->results->manifest.title;
+    int shown = (int)utf8_prefix(experiment, 90);
+    figure->title =
+        string_printf("%.*s%s: %s", shown, experiment, experiment[shown] ? "…" : "", picture.title);
+    Text script = {0}, data = {0};
+    figure_to_gnuplot(&script, &data, figure);
+    write_file(gallery, figure->name, "csv", &data);
+    write_file(gallery, figure->name, "gp", &script);
+    picture.height = figure->height;
+    *APPEND(gallery->pictures, gallery->picture_count) = picture;
+    text_free(&data);
+    text_free(&script);
+}
+
+void gallery_add(Gallery *gallery, Figure *figure)
+{
+    figure_prune(figure);
+    if (figure->panel_count && !gallery->spoiled)
+        write_figure(gallery, figure);
+    gallery->spoiled = false;
+    figure_free(figure);
+}
+
+void gallery_spoil(Gallery *gallery, const char *message)
+{
+    if (!strstr(gallery->err->message, message))
+        gallery->status = fail(gallery->err, FAILED, "%s", message);
+    gallery->spoiled = true;
+}
+
+void gallery_free(Gallery *gallery)
+{
+    for (size_t i = 0; i < gallery->picture_count; i++) {
+        free(gallery->pictures[i].name);
+        free(gallery->pictures[i].title);
+        free(gallery->pictures[i].caption);
+    }
+    free(gallery->pictures);
+}
+
+Scale time_scale(const Gallery *gallery)
+{
+    (void)gallery;
+    return linear_scale("t", "s");
+}
+
+Scale symbol_scale(const Gallery *gallery, size_t symbol)
+{
+    const ManifestSymbol *named = &gallery->results->manifest.symbols[symbol];
+    return linear_scale(named->name, named->unit);
+}
+
+/* An error far beyond the size of the motion says only that the run is lost. */
+static const double lost = 1e3;
+
+Scale state_error_scale(const Gallery *gallery, const char *name, Runs runs)
+{
+    const Manifest *manifest = &gallery->results->manifest;
+    const ManifestSymbol *states = manifest->symbols + manifest->parameter_count;
+    Text units = {0};
+    size_t distinct = 0;
+    for (size_t i = 0; i < manifest->dim; i++) {
+        bool fresh = *states[i].unit;
+        for (size_t j = 0; fresh && j < i; j++)
+            fresh = strcmp(states[j].unit, states[i].unit) != 0;
+        if (fresh)
+            text_printf(&units, "%s%s", distinct++ ? ", " : "", states[i].unit);
+    }
+    Scale scale = log_scale(name, distinct > 2 ? "state units" : text_get(&units));
+    for (size_t i = 0; i < runs.count; i++)
+        scale.ceiling = fmax(scale.ceiling, lost * runs.items[i]->state_range);
+    text_free(&units);
+    return scale;
+}
+
+Scale energy_error_scale(const Gallery *gallery, const char *name, Runs runs)
+{
+    Scale scale = log_scale(name, gallery->results->manifest.energy_unit);
+    double least = NAN;
+    for (size_t i = 0; i < runs.count; i++)
+        least = fmin(least, runs.items[i]->energy_scale);
+    scale.ceiling = least > 0 ? lost * least : 0;
+    return scale;
+}

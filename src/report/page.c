@@ -1,0 +1,183 @@
+#include "report/page.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "report/html.h"
+
+/* In bytes; together they keep a report under 3 MB. */
+enum {
+    FIGURE_BUDGET = 1900 * 1000,
+    RUNS_BUDGET = 500 * 1000,
+    ORDERS_BUDGET = 100 * 1000,
+    LISTING_BUDGET = 60 * 1000,
+};
+enum { MOST_FINDINGS = 40 };
+
+void page_summary(Text *page, const Results *results)
+{
+    const Manifest *manifest = &results->manifest;
+    size_t runs = results->record_count, unfinished = 0;
+    for (size_t i = 0; i < runs; i++)
+        unfinished += !run_is_ok(&results->records[i]);
+    text_printf(page, "%zu %s of %zu %s on the system ", runs, runs == 1 ? "run" : "runs",
+                manifest->method_count, manifest->method_count == 1 ? "method" : "methods");
+    html_element(page, "i", manifest->system_name);
+    text_printf(page, ", to t = %.6g.", manifest->duration);
+    if (unfinished)
+        text_printf(page, " Of these, %zu did not run to the end.", unfinished);
+    if (manifest->shard_count > 1)
+        text_printf(page, " This is only shard %d of %d.", manifest->shard, manifest->shard_count);
+}
+
+static void write_heading(Text *page, const char *id, const char *heading)
+{
+    text_printf(page, "<h2 id=\"%s\">%s</h2>\n", id, heading);
+}
+
+static void write_findings(Text *page, const Results *results)
+{
+    write_heading(page, "findings", "Findings");
+    if (!results->finding_count)
+        text_add(page, "<p>These runs support no conclusion.</p>\n");
+    text_add(page, "<ul class=\"findings\">\n");
+    for (size_t i = 0; i < results->finding_count && i < MOST_FINDINGS; i++) {
+        const Finding *finding = &results->findings[i];
+        text_add(page,
+                 finding->warning ? "<li class=\"warning\"><strong>Take care.</strong> " : "<li>");
+        html_text(page, finding->sentence);
+        text_add(page, "</li>\n");
+    }
+    if (results->finding_count > MOST_FINDINGS)
+        text_printf(page, "<li>%zu more are in the result files.</li>\n",
+                    results->finding_count - MOST_FINDINGS);
+    text_add(page, "</ul>\n");
+}
+
+static void write_listing(Text *page, const char *text, const char *whole_in)
+{
+    size_t length = utf8_prefix(text, LISTING_BUDGET);
+    char *shown = string_printf("%.*s", (int)length, text);
+    html_element(page, "pre", shown);
+    if (text[length])
+        text_printf(page, "<p>This is cut short; %s has it all.</p>", whole_in);
+    text_add(page, "\n");
+    free(shown);
+}
+
+static void write_system(Text *page, const Gallery *gallery)
+{
+    write_heading(page, "system", "The system");
+    Text description = {0};
+    system_describe(&description, gallery->system, false);
+    write_listing(page, text_get(&description), "<code>pendulab show</code>");
+    text_free(&description);
+    const Results *results = gallery->results;
+    for (size_t i = 0; i < results->record_count; i++)
+        if (*results->records[i].reference_note) {
+            text_add(page, "<p>Reference");
+            char *values = run_label(results, &results->records[i], BY_CASE);
+            text_add(page, *values ? " for " : "");
+            html_text(page, values);
+            text_add(page, ": ");
+            html_text(page, results->records[i].reference_note);
+            text_add(page, ".</p>\n");
+            free(values);
+            break;
+        }
+}
+
+static void write_figure(Text *page, const Picture *picture, size_t number, const char *url)
+{
+    char *title =
+        string_printf("%c%s.", toupper((unsigned char)*picture->title), picture->title + 1);
+    text_printf(page, "<figure id=\"figure-%s\"><img width=\"%d\" height=\"%g\" alt=\"",
+                picture->name, FIGURE_WIDTH, picture->height);
+    html_text(page, title);
+    text_add(page, " ");
+    html_text(page, picture->caption);
+    text_printf(page, "\" src=\"%s\">\n<figcaption><b>Figure %zu. ", url, number);
+    html_text(page, title);
+    text_add(page, "</b> ");
+    html_text(page, picture->caption);
+    text_printf(page, " <code class=\"screen\">plots/%s.gp</code></figcaption></figure>\n",
+                picture->name);
+    free(title);
+}
+
+static void write_figures(Text *page, const Gallery *gallery)
+{
+    size_t limit = page->length + FIGURE_BUDGET, shown = 0;
+    const char *section = "";
+    for (size_t i = 0; i < gallery->picture_count; i++) {
+        const Picture *picture = &gallery->pictures[i];
+        char *path = string_printf("%s/%s.svg", gallery->plots, picture->name);
+        Text svg = {0}, url = {0};
+        Error too_large = {0};
+        if (page->length < limit && file_read(&svg, path, limit - page->length, &too_large) == OK)
+            html_svg_url(&url, text_get(&svg));
+        if (url.length && page->length + url.length < limit) {
+            if (strcmp(section, picture->section) != 0)
+                html_element(page, "h3", section = picture->section);
+            write_figure(page, picture, ++shown, text_get(&url));
+        }
+        text_free(&url);
+        text_free(&svg);
+        free(path);
+    }
+    if (shown < gallery->picture_count)
+        text_printf(page,
+                    "<p>To keep this page small, %zu more figures are only in "
+                    "<a href=\"plots/\">plots/</a>.</p>\n",
+                    gallery->picture_count - shown);
+    if (!gallery->picture_count)
+        text_add(page, "<p>These runs left nothing to draw.</p>\n");
+}
+
+static void write_reproduction(Text *page, const Manifest *manifest)
+{
+    write_heading(page, "reproduce", "How to reproduce it");
+    text_add(page, "<p>Save this as <code>study.ini</code>, and run <code>pendulab run "
+                   "study.ini</code>. A stepper written in C needs its <code>--stepper</code> "
+                   "again.</p>\n");
+    write_listing(page, manifest->experiment, "<code>manifest.json</code>");
+    const char *const facts[][2] = {
+        {"pendulab", manifest->version}, {"Compiler", manifest->compiler},
+        {"Flags", manifest->flags},      {"Sine and cosine", manifest->math},
+        {"CPU", manifest->cpu},          {"Fused multiply-add", manifest->fma ? "yes" : "no"},
+        {"GSL", manifest->gsl},          {"MPFR", manifest->mpfr},
+    };
+    text_add(page, "<dl>\n");
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        html_element(page, "dt", facts[i][0]);
+        html_element(page, "dd", facts[i][1] ? facts[i][1] : "");
+        text_add(page, "\n");
+    }
+    text_add(page, "</dl>\n");
+}
+
+void page_write(Text *page, const Gallery *gallery, bool drawn)
+{
+    const Results *results = gallery->results;
+    html_begin(page, results->manifest.title);
+    text_add(page, "<p class=\"soft\">");
+    page_summary(page, results);
+    text_add(page, "</p>\n<nav><a href=\"#findings\">Findings</a><a href=\"#system\">System</a>"
+                   "<a href=\"#figures\">Figures</a><a href=\"#runs\">Runs</a>"
+                   "<a href=\"#reproduce\">Reproduce</a></nav>\n");
+    write_findings(page, results);
+    write_system(page, gallery);
+    write_heading(page, "figures", "Figures");
+    if (drawn)
+        write_figures(page, gallery);
+    else
+        text_add(page, "<p>The figures could not be drawn. Run <code>pendulab plot</code> on this "
+                       "folder to see why, or to try again.</p>\n");
+    write_heading(page, "runs", "Runs");
+    page_runs_table(page, results, RUNS_BUDGET);
+    page_orders_table(page, results, ORDERS_BUDGET);
+    write_reproduction(page, &results->manifest);
+    html_end(page);
+}

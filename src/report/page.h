@@ -1,0 +1,16 @@
+/* report.html */
+#ifndef REPORT_PAGE_H
+#define REPORT_PAGE_H
+
+#include "report/gallery.h"
+
+/* Appends the whole report. Unless the gallery's figures are `drawn`, it says that they are not. */
+void page_write(Text *page, const Gallery *gallery, bool drawn);
+
+/* Appends a sentence that says what was run. */
+void page_summary(Text *page, const Results *results);
+/* Appends the sortable tables, each within about `budget` bytes. */
+void page_runs_table(Text *page, const Results *results, size_t budget);
+void page_orders_table(Text *page, const Results *results, size_t budget);
+
+#endif

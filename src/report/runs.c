@@ -1,0 +1,279 @@
+#include "report/runs.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "method/method.h"
+
+bool run_is_ok(const Record *record)
+{
+    return record->status == RUN_OK;
+}
+
+bool run_is_adaptive(const Record *record)
+{
+    return !isnan(record->tolerance);
+}
+
+bool run_has_fixed_steps(const Record *record)
+{
+    return !run_is_adaptive(record);
+}
+
+const ManifestSweep *run_sweep(const Results *results, const Record *record)
+{
+    for (size_t i = 0; i < results->manifest.sweep_count; i++)
+        if (strcmp(results->manifest.sweeps[i].name, record->sweep) == 0)
+            return &results->manifest.sweeps[i];
+    return NULL;
+}
+
+const ManifestMethod *run_method(const Results *results, const Record *record)
+{
+    for (size_t i = 0; i < results->manifest.method_count; i++)
+        if (strcmp(results->manifest.methods[i].name, record->method) == 0)
+            return &results->manifest.methods[i];
+    return NULL;
+}
+
+static const char *run_family(const Results *results, const Record *record)
+{
+    const ManifestMethod *method = run_method(results, record);
+    return method ? method->family : "";
+}
+
+Pen run_pen(const Results *results, const Record *record)
+{
+    const ManifestMethod *own = run_method(results, record);
+    size_t rank = 0;
+    for (const ManifestMethod *other = results->manifest.methods; own && other < own; other++)
+        rank += !method_find(other->name);
+    return pen_of_method(record->method, rank);
+}
+
+static int larger_first(double a, double b)
+{
+    return (a < b) - (a > b);
+}
+
+static int compare_settings(const Record *a, const Record *b)
+{
+    int order = run_is_adaptive(a) - run_is_adaptive(b);
+    order = order ? order : larger_first(a->dt, b->dt);
+    order = order ? order : larger_first(a->tolerance, b->tolerance);
+    return order ? order : larger_first(a->abs_tolerance, b->abs_tolerance);
+}
+
+static int compare_in(const Results *results, const Record *a, const Record *b, unsigned ways)
+{
+    const struct {
+        unsigned way;
+        const char *a, *b;
+    } texts[] = {
+        {BY_METHOD, a->method, b->method},          {BY_PRECISION, a->precision, b->precision},
+        {BY_SUMMATION, a->summation, b->summation}, {BY_EVENTS, a->events, b->events},
+        {BY_CASE, a->case_name, b->case_name},      {BY_CPU, a->cpu, b->cpu},
+    };
+    int order = ways & BY_FAMILY ? strcmp(run_family(results, a), run_family(results, b)) : 0;
+    for (size_t i = 0; !order && i < COUNT_OF(texts); i++)
+        order = ways & texts[i].way ? strcmp(texts[i].a, texts[i].b) : 0;
+    if (!order && ways & BY_CONTROL)
+        order = run_is_adaptive(a) - run_is_adaptive(b);
+    return !order && ways & BY_SETTING ? compare_settings(a, b) : order;
+}
+
+void runs_add(Runs *runs, const Record *record)
+{
+    *APPEND(runs->items, runs->count) = record;
+}
+
+Runs runs_all(const Results *results)
+{
+    Runs runs = {.results = results};
+    for (size_t i = 0; i < results->record_count; i++)
+        runs_add(&runs, &results->records[i]);
+    return runs;
+}
+
+Runs runs_where(Runs runs, bool (*wanted)(const Record *))
+{
+    Runs chosen = {.results = runs.results};
+    for (size_t i = 0; i < runs.count; i++)
+        if (wanted(runs.items[i]))
+            runs_add(&chosen, runs.items[i]);
+    return chosen;
+}
+
+Runs runs_like(Runs runs, const Record *like, unsigned ways)
+{
+    Runs chosen = {.results = runs.results};
+    for (size_t i = 0; i < runs.count; i++)
+        if (compare_in(runs.results, runs.items[i], like, ways) == 0)
+            runs_add(&chosen, runs.items[i]);
+    return chosen;
+}
+
+/* The index of pick `rank` of `limit`, among `count` > `limit`. A single pick is the middle one. */
+static size_t spread_index(size_t rank, size_t limit, size_t count)
+{
+    return limit == 1 ? count / 2 : (rank * (count - 1) + (limit - 1) / 2) / (limit - 1);
+}
+
+void runs_spread(Runs *runs, size_t limit)
+{
+    if (runs->count <= limit)
+        return;
+    for (size_t i = 0; i < limit; i++)
+        runs->items[i] = runs->items[spread_index(i, limit, runs->count)];
+    runs->count = limit;
+}
+
+static int by_setting_then_plan(const void *left, const void *right)
+{
+    const Record *a = *(const Record *const *)left, *b = *(const Record *const *)right;
+    int order = compare_settings(a, b);
+    return order ? order : (a > b) - (a < b);
+}
+
+void runs_sort_by_setting(Runs runs)
+{
+    if (runs.count)
+        qsort(runs.items, runs.count, sizeof *runs.items, by_setting_then_plan);
+}
+
+void runs_free(Runs *runs)
+{
+    free(runs->items);
+    runs->items = NULL;
+    runs->count = 0;
+}
+
+unsigned runs_differences(Runs runs)
+{
+    unsigned ways = 0;
+    for (unsigned way = 1; way <= BY_CPU; way <<= 1)
+        for (size_t i = 1; i < runs.count && !(ways & way); i++)
+            ways |= compare_in(runs.results, runs.items[0], runs.items[i], way) ? way : 0;
+    return ways;
+}
+
+typedef struct {
+    Runs runs;
+    unsigned ways;
+} Grouping;
+
+static int by_ways_then_place(const void *left, const void *right, void *context)
+{
+    const Grouping *grouping = context;
+    size_t a = *(const size_t *)left, b = *(const size_t *)right;
+    int order = compare_in(grouping->runs.results, grouping->runs.items[a], grouping->runs.items[b],
+                           grouping->ways);
+    return order ? order : (a > b) - (a < b);
+}
+
+/* By sorting, as there may be as many groups as runs. */
+Groups runs_group(Runs runs, unsigned ways)
+{
+    size_t *sorted = allocate(runs.count, sizeof *sorted);
+    for (size_t i = 0; i < runs.count; i++)
+        sorted[i] = i;
+    qsort_r(sorted, runs.count, sizeof *sorted, by_ways_then_place, &(Grouping){runs, ways});
+
+    Runs *by_first_place = allocate(runs.count, sizeof *by_first_place);
+    for (size_t i = 0, first = 0; i < runs.count; i++) {
+        if (i == 0 || compare_in(runs.results, runs.items[first], runs.items[sorted[i]], ways))
+            first = sorted[i];
+        by_first_place[first].results = runs.results;
+        runs_add(&by_first_place[first], runs.items[sorted[i]]);
+    }
+    Groups groups = {.items = by_first_place};
+    for (size_t i = 0; i < runs.count; i++)
+        if (by_first_place[i].count)
+            groups.items[groups.count++] = by_first_place[i];
+    free(sorted);
+    return groups;
+}
+
+void groups_spread(Groups *groups, size_t limit)
+{
+    if (groups->count <= limit)
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < groups->count; i++) {
+        if (kept < limit && i == spread_index(kept, limit, groups->count))
+            groups->items[kept++] = groups->items[i];
+        else
+            runs_free(&groups->items[i]);
+    }
+    groups->count = kept;
+}
+
+Runs groups_largest(Groups groups)
+{
+    Runs largest = groups.items[0];
+    for (size_t i = 1; i < groups.count; i++)
+        if (groups.items[i].count > largest.count)
+            largest = groups.items[i];
+    return largest;
+}
+
+void groups_free(Groups *groups)
+{
+    for (size_t i = 0; i < groups->count; i++)
+        runs_free(&groups->items[i]);
+    free(groups->items);
+    *groups = (Groups){0};
+}
+
+static void add_part(Text *label, const char *part)
+{
+    text_separate(label, ", ");
+    text_add(label, part);
+}
+
+static void add_setting(Text *label, const Record *record)
+{
+    text_separate(label, ", ");
+    if (run_has_fixed_steps(record))
+        text_printf(label, "dt = %.4g", record->dt);
+    else
+        text_printf(label, "tolerance %.3g", record->tolerance);
+    if (run_is_adaptive(record) && fabs(record->abs_tolerance - record->tolerance) > 0)
+        text_printf(label, " (absolute %.3g)", record->abs_tolerance);
+}
+
+static void add_case(Text *label, const Manifest *manifest, const Record *record)
+{
+    for (size_t i = 0; i < manifest->parameter_count + manifest->dim; i++) {
+        const ManifestSymbol *symbol = &manifest->symbols[i];
+        if (!symbol->swept || isnan(record->values[i]))
+            continue;
+        text_separate(label, ", ");
+        text_printf(label, "%s = %.5g%s%s", symbol->name, record->values[i],
+                    *symbol->unit ? " " : "", symbol->unit);
+    }
+}
+
+char *run_label(const Results *results, const Record *record, unsigned ways)
+{
+    Text label = {0};
+    if (ways & BY_METHOD)
+        add_part(&label, record->method);
+    else if (ways & BY_FAMILY)
+        text_printf(&label, "%s methods", run_family(results, record));
+    if (ways & BY_SETTING)
+        add_setting(&label, record);
+    else if (ways & BY_CONTROL)
+        add_part(&label, run_is_adaptive(record) ? "adaptive" : "fixed steps");
+    if (ways & BY_PRECISION)
+        add_part(&label, record->precision);
+    if (ways & BY_SUMMATION)
+        add_part(&label, record->summation);
+    if (ways & BY_EVENTS)
+        add_part(&label, strcmp(record->events, "locate") ? "events ignored" : "events located");
+    if (ways & BY_CASE)
+        add_case(&label, &results->manifest, record);
+    return text_take(&label);
+}

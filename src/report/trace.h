@@ -1,0 +1,48 @@
+/* Series files, and curves made from them. */
+#ifndef REPORT_TRACE_H
+#define REPORT_TRACE_H
+
+#include "report/gallery.h"
+#include "results/csv.h"
+
+/* A run, or the reference of its case, over time. It has no rows if there is no such file. */
+typedef struct {
+    const Gallery *gallery;
+    const Record *run;
+    NumberTable table;
+} Trace;
+
+typedef enum { WHOLE_RUN, OPENING } Stretch;
+
+/* The end of the OPENING stretch, of which every step or nearly so is stored. */
+double opening_end(const Gallery *gallery);
+
+/* A file that should be there but is missing or damaged spoils the figure being made. */
+Trace trace_of_run(Gallery *gallery, const Record *run, Stretch stretch);
+Trace trace_of_truth(Gallery *gallery, const Record *run, Stretch stretch);
+void trace_free(Trace *trace);
+
+const char *state_column(const Gallery *gallery, size_t state);
+/* Whether the rows are close enough for lines between them to follow the states. */
+bool trace_is_resolved(const Trace *trace);
+
+/* Each adds a point for each row; a column that the file lacks gives gaps. */
+void curve_add_columns(Curve *curve, const Trace *trace, const char *x, const char *y);
+/* x and y are expressions of the gallery's system; EXPR_NONE for x means the time. */
+void curve_add_expressions(Curve *curve, const Trace *trace, Expr x, Expr y);
+
+typedef enum { STATE_ERROR, ENERGY_ERROR } ErrorKind;
+
+/* Whether an error of this size stands clear of the uncertainty of the run's reference. */
+bool error_is_known(const Record *run, ErrorKind kind, double size);
+/* Adds the largest error in each of a few dozen stretches of time, where that is known. */
+void curve_add_error_envelope(Curve *curve, const Trace *trace, ErrorKind kind);
+
+/* Draws the reference beneath the runs that follow. */
+Curve *panel_add_truth(Panel *panel);
+/* Draws the system's [compare] curves for a state, or for the energy if `state` is -1, from time
+ * 0 to `end`. */
+void panel_add_comparisons(Panel *panel, const Gallery *gallery, const Record *run, int state,
+                           double end);
+
+#endif
