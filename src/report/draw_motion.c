@@ -310,10 +310,7 @@ void draw_step_sizes(Gallery *gallery, Runs runs)
         Runs shown = runs_like(*method, method->items[0], BY_SCHEME);
         runs_sort_by_setting(shown);
         runs_spread(&shown, MOST_ADAPTIVE);
-        Scale steps = time_scale(gallery);
-        free(steps.name);
-        steps.name = string_copy("step");
-        steps.log = true;
+        Scale steps = log_scale("step", gallery->system->time_unit);
         char *title = run_label(runs.results, method->items[0],
                                 BY_METHOD | (runs_differences(adaptive) & BY_OPTIONS));
         Panel *panel = figure_add_panel(&figure, title, time_scale(gallery), steps);

@@ -10,11 +10,8 @@ enum { FEWEST_STEPS = 3, MOST_POINTS = 60, MOST_CURVES_TOGETHER = 5, MOST_PANELS
 
 static Panel *add_step_panel(Figure *figure, const Gallery *gallery, char *title, Runs runs)
 {
-    Scale time = time_scale(gallery);
-    free(time.name);
-    time.name = string_copy("dt");
-    time.log = true;
-    return figure_add_panel(figure, title, time, state_error_scale(gallery, "final error", runs));
+    return figure_add_panel(figure, title, log_scale("dt", gallery->system->time_unit),
+                            state_error_scale(gallery, "final error", runs));
 }
 
 static void add_errors(Panel *panel, Runs *runs, const char *label, Pen pen)

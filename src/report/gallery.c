@@ -102,8 +102,7 @@ void gallery_free(Gallery *gallery)
 
 Scale time_scale(const Gallery *gallery)
 {
-    (void)gallery;
-    return linear_scale("t", "s");
+    return linear_scale("t", gallery->system->time_unit);
 }
 
 Scale symbol_scale(const Gallery *gallery, size_t symbol)

@@ -29,7 +29,7 @@ static void write_entry(Text *page, const char *root, const char *name)
     Results *results = NULL;
     Error err = {0};
     if (name[0] != '.' && path_exists(manifest) && path_exists(report)) {
-        bool read = results_read(&results, folder, &err) == OK;
+        bool read = results_peek(&results, folder, &err) == OK;
         text_add(page, "<h2><a href=\"");
         html_path(page, name);
         text_add(page, "/report.html\">");
