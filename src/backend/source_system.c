@@ -1,8 +1,9 @@
 /* Writes the functions of the system that a kernel's stepper and driver call. */
 #include "backend/draft.h"
 
-#include "backend/watch.h"
+#include "backend/guards.h"
 #include "base/memory.h"
+#include "expr/subgraph.h"
 
 /* d/dt of `expr` along the flow `rhs`. */
 static Expr rate_of(const System *system, const Expr *rhs, Expr expr)
@@ -176,7 +177,8 @@ void draft_system(Draft *draft)
         .largest = &draft->largest_function,
     };
 
-    ExprList switches = watch_switches(system, rhs);
+    Subgraph conditions = expr_switches(system->graph, rhs, system->dim);
+    ExprList switches = {conditions.nodes, conditions.count};
     bool locate = draft->scheme->locate_events && switches.count && !draft->form.member_lanes;
     draft_define(draft, "SWITCHES", switches.count);
     draft_define(draft, "LOCATE_EVENTS", locate);
@@ -186,7 +188,7 @@ void draft_system(Draft *draft)
     if (locate)
         write_switches(draft, &held, rhs);
 
-    ExprList guards = watch_guards(system, draft->form.canonical ? velocity : NULL);
+    ExprList guards = guards_of(system, draft->form.canonical ? velocity : NULL);
     draft_define(draft, "GUARDS", guards.count);
     emit_function(&draft->body, &emitter, "model_guards", guards.items, guards.count);
     if (draft->form.canonical) {

@@ -14,8 +14,9 @@
 
 /* Loops over the states, and over the pairs of a position and its velocity. */
 #if DIM <= 12
-#define EACH(i, count) UNROLLED for (int i = 0; i < (count); i++) /* NOLINT(*-macro-parentheses) \
-                                                                   */
+#define EACH(i, count)                                                        \
+    UNROLLED for (int i = 0; i < (count); i++) /* NOLINT(*-macro-parentheses) \
+                                                */
 #else
 #define EACH(i, count) for (int i = 0; i < (count); i++) /* NOLINT(*-macro-parentheses) */
 #endif

@@ -93,7 +93,7 @@ INLINE real quadrature(const scalar weights[STAGES], const stage values[GROUPS])
     real sums[2] = {REAL(of)(0), REAL(of)(0)};
     UNROLLED for (int s = 0; s < STAGES; s++) sums[s % 2] =
         s < 2 ? weights[s] * at_stage(values, s)
-              : along(sums[s % 2], weights[s], at_stage(values, s));
+              : REAL(muladd)(REAL(of)(weights[s]), at_stage(values, s), sums[s % 2]);
     return STAGES > 1 ? sums[0] + sums[1] : sums[0];
 }
 

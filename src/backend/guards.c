@@ -1,20 +1,9 @@
-#include "backend/watch.h"
+#include "backend/guards.h"
 
 #include "base/memory.h"
 
 /* Guards are evaluated at every step, and must not tilt a comparison of costs. */
 enum { GUARD_NODES = 12 };
-
-ExprList watch_switches(const System *system, const Expr *rhs)
-{
-    ExprList switches = {0};
-    Tape tape = tape_new(system->graph, rhs, system->dim);
-    for (size_t i = 0; i < tape.count; i++)
-        if (tape.nodes[i].op == OP_BRANCH && node_varies(&tape.nodes[tape.nodes[i].operand[0]]))
-            expr_list_add(&switches, tape.origin[tape.nodes[i].operand[0]]);
-    tape_free(&tape);
-    return switches;
-}
 
 /* Sums and products, or the sine or cosine of one, as in a spherical pendulum's pole. */
 static bool is_cheap(const ExprGraph *graph, Expr expr, const bool *excluded, int *budget)
@@ -34,7 +23,7 @@ static bool is_cheap(const ExprGraph *graph, Expr expr, const bool *excluded, in
     return cheap;
 }
 
-/* Marks the nodes that `expr` is a product, quotient or power of. */
+/* Moves each mark from a product, quotient or negation down to its factors. */
 static void mark_factors(const Tape *tape, bool *factor)
 {
     for (size_t i = tape->count; i-- > 0;) {
@@ -73,9 +62,9 @@ static bool may_cancel(const System *system, const Tape *tape, Expr factor)
     return false;
 }
 
-ExprList watch_guards(const System *system, const bool *excluded)
+ExprList guards_of(const System *system, const bool *excluded)
 {
-    bool pivots = system->lagrangian;
+    bool pivots = system->lagrangian || system->pivot_count;
     Tape tape = pivots ? tape_new(system->graph, system->pivots, system->pivot_count)
                        : tape_new(system->graph, system->rhs, system->dim);
     bool *factor = allocate(tape.count, sizeof *factor);
