@@ -189,6 +189,8 @@ static bool settle_sides(Events *events, const Point *to)
 static void step_to_event(Run *run, Events *events, Point *point, scalar end, scalar *h)
 {
     Point from = *point;
+    if (ADAPTIVE && *h == 0)
+        *h = (end - from.t) / 65536;
     step_point(run, point, end, h);
     if (can_go_on(run, point) && settle_sides(events, point)) {
         read_switches(run, &from);
@@ -201,6 +203,10 @@ static void step_to_event(Run *run, Events *events, Point *point, scalar end, sc
     }
     if (!can_go_on(run, point))
         return;
+
+    /* Growing no faster than this, a step cannot leap a whole period of a switch unnoticed. */
+    if (ADAPTIVE && *h > 2 * (point->t - from.t))
+        *h = 2 * (point->t - from.t);
 
     int which = 0;
     scalar turn = nearest_turn(events, &from, point);
