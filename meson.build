@@ -33,4 +33,23 @@ subdir('src')
 
 pendulab = executable('pendulab', 'src/cli/main.c', dependencies: cli, install: true)
 
-subdir('tests')
+install_data(
+  'scripts/pendulab-parallel', 'scripts/pendulab-slurm',
+  install_dir: get_option('bindir'),
+)
+documentation = get_option('datadir') / 'doc/pendulab'
+install_subdir('docs', install_dir: documentation)
+install_subdir('experiments', install_dir: documentation)
+
+# Reruns the studies that the repository publishes.
+run_target(
+  'report',
+  command: [
+    pendulab, 'run', '--output', meson.project_source_root() / 'results/published',
+    'simple', 'damped', 'driven',
+  ],
+)
+
+if dependency('cmocka', required: get_option('tests')).found()
+  subdir('tests')
+endif

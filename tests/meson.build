@@ -13,10 +13,13 @@ test_environment.set('PENDULAB', pendulab.full_path())
 test_environment.set('PYTHONPATH', meson.current_source_dir() / 'support')
 test_environment.set('PYTHONDONTWRITEBYTECODE', '1')
 
+# These two need more packages and time, so they run only when asked for with --suite.
+add_test_setup('default', exclude_suites: ['install', 'cluster'], is_default: true)
+
 subdir('support')
 foreach folder : [
   'base', 'config', 'expr', 'model', 'kernel', 'method', 'backend', 'reference', 'results', 'study',
-  'report', 'cli', 'benchmarks', 'peers',
+  'report', 'cli', 'benchmarks', 'peers', 'install', 'cluster',
 ]
   subdir(folder)
 endforeach

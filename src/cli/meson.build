@@ -19,7 +19,7 @@ man_page = custom_target(
   install_dir: get_option('mandir') / 'man1',
 )
 completion = custom_target(
-  output: 'pendulab.bash',
+  output: 'pendulab',
   command: [manual_tool, 'completion'],
   capture: true,
   install: true,

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "results/store.h"
 #include "study/ensemble.h"
+#include "study/study.h"
 
 enum { MOST_MISSING_NAMED = 20 };
 

@@ -19,6 +19,7 @@ import os
 import subprocess
 import tempfile
 import textwrap
+import time
 import unittest
 from pathlib import Path
 
@@ -62,6 +63,23 @@ def untimed(folder):
         for row in summary(folder)
     ]
     return contents
+
+
+def stored_runs(folder):
+    """The names of the runs that unfinished results hold so far."""
+    try:
+        lines = (Path(folder) / ".unfinished/journal.jsonl").read_bytes().split(b"\n")[:-1]
+    except FileNotFoundError:
+        return set()
+    return {json.loads(line)["run"] for line in lines}
+
+
+def wait_until(condition, what, pause=0.002):
+    deadline = time.monotonic() + TIMEOUT
+    while not condition():
+        if time.monotonic() > deadline:
+            raise AssertionError(f"timed out waiting for {what}")
+        time.sleep(pause)
 
 
 def environment(extra=None):

@@ -1,4 +1,5 @@
 support_sources = files('check.c', 'trial.c')
+support_sources += files('sample_results.c')
 
 support_needs = declare_dependency(
   dependencies: [core, dependency('cmocka')],
