@@ -115,8 +115,8 @@ bool solve_taylor(Solution *solution, const Inputs *inputs)
             solution->solver = SOLVED_TAYLOR;
             solution->curve = fine.curve;
             fine.curve = (Curve){0};
-            solution_note(solution, "Taylor series at %d bits, checked against %d bits", fine.bits,
-                          coarse.bits);
+            solution_note(solution, "a Taylor series at %d bits, checked against %d bits",
+                          fine.bits, coarse.bits);
             break;
         }
         /* One early parting may be a passing sensitivity, so the first forecast is not final. */

@@ -9,3 +9,7 @@ sources += files(
   'experiment.c', 'experiment_edits.c', 'experiment_lists.c', 'experiment_names.c',
   'experiment_plan.c', 'experiment_sweeps.c', 'experiment_system.c',
 )
+sources += files(
+  'cost.c', 'judge.c', 'judge_cost.c', 'judge_energy.c', 'judge_gaps.c', 'judge_labels.c',
+  'judge_looks.c', 'judge_orders.c', 'orders.c', 'wording.c',
+)

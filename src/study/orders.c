@@ -1,0 +1,182 @@
+#include "study/orders.h"
+
+#include <gsl/gsl_fit.h>
+#include <math.h>
+
+#include "base/memory.h"
+
+enum { FEWEST_POINTS = 3, NOISE_POINTS = 3, DROPPABLE_POINTS = 2 };
+
+/* An error that falls more slowly than this power of dt has stalled. */
+static const double least_order = 0.4;
+
+/* Points from the largest step to the smallest. */
+typedef struct {
+    OrderPoint *items;
+    size_t count;
+} Points;
+
+static int by_falling_step(const void *left, const void *right)
+{
+    const OrderPoint *a = left, *b = right;
+    return (a->dt < b->dt) - (a->dt > b->dt);
+}
+
+/* Those with a known error, after the last step that lost the solution. */
+static Points usable_points(const OrderPoint *all, size_t count, double ceiling)
+{
+    Points points = {duplicate(all, count, sizeof *all), 0};
+    qsort(points.items, count, sizeof *all, by_falling_step);
+    for (size_t i = 0; i < count; i++) {
+        OrderPoint point = points.items[i];
+        bool repeated = points.count > 0 && point.dt == points.items[points.count - 1].dt;
+        if (point.error > ceiling && point.error > point.rounding)
+            points.count = 0;
+        else if (isfinite(point.error) && point.error > fmax(point.floor, 0) && !repeated)
+            points.items[points.count++] = point;
+    }
+    return points;
+}
+
+/* The slope between close steps is mostly noise, so keeps steps that are well apart. */
+static void thin(Points *points)
+{
+    if (points->count == 0)
+        return;
+    double span = points->items[0].dt / points->items[points->count - 1].dt;
+    double least_ratio = fmin(1.4, pow(span, 0.2));
+    size_t kept = 1;
+    for (size_t i = 1; i < points->count; i++)
+        if (points->items[kept - 1].dt >= least_ratio * points->items[i].dt)
+            points->items[kept++] = points->items[i];
+    points->count = kept;
+}
+
+static double slope(const OrderPoint *a, const OrderPoint *b)
+{
+    return log(a->error / b->error) / log(a->dt / b->dt);
+}
+
+static double typical_error(const OrderPoint *points, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += log(points[i].error);
+    return exp(sum / (double)count);
+}
+
+/* The first point at which the error stalls for good, at a size that round-off explains; `count` if
+ * there is none. Past a dip where two error terms cancel, it goes on falling. */
+static size_t noise_onset(const Points *points)
+{
+    for (size_t i = 1; i < points->count; i++) {
+        const OrderPoint *point = &points->items[i];
+        if (point->error <= point->rounding && slope(point - 1, point) < least_order &&
+            typical_error(point, points->count - i) > point->error / 8)
+            return i;
+    }
+    return points->count;
+}
+
+/* The first of the points that lie on one line with the two that end at `last`. */
+static size_t settled_from(const OrderPoint *points, size_t last)
+{
+    size_t first = last - 1;
+    for (; first > 0; first--) {
+        double so_far = slope(&points[first], &points[last]);
+        if (fabs(slope(&points[first - 1], &points[first]) - so_far) > 0.04 + 0.05 * so_far)
+            break;
+    }
+    return first;
+}
+
+static ObservedOrder fit_line(const OrderPoint *points, size_t count)
+{
+    double *x = allocate(2 * count, sizeof *x), *y = x + count;
+    for (size_t i = 0; i < count; i++) {
+        x[i] = log(points[i].dt);
+        y[i] = log(points[i].error);
+    }
+    double intercept, order, unused[4];
+    gsl_fit_linear(x, 1, y, 1, count, &intercept, &order, unused, unused + 1, unused + 2,
+                   unused + 3);
+    free(x);
+    return (ObservedOrder){order, exp(intercept), points[count - 1].dt, points[0].dt, NAN};
+}
+
+/* A short stretch may be straight by chance, or ruled by a higher term that smaller steps would
+ * shed. So an order that is not whole, or is above the stated one, must hold for longer. */
+static bool is_convincing(const ObservedOrder *fit, size_t count, double stated, bool to_the_floor)
+{
+    double span = fit->dt_max / fit->dt_min;
+    if (count < FEWEST_POINTS || span < 1.9 || fit->order < least_order)
+        return false;
+    if (fit->order > stated + 0.5 && span < 30 && !to_the_floor)
+        return false;
+    bool whole = fabs(fit->order - round(fit->order)) <= 0.1 + 0.04 * fit->order;
+    return whole || (count > FEWEST_POINTS && span >= 8);
+}
+
+/* The settled range must reach the smallest of `count` steps, but for a few that round-off may have
+ * touched: a line that the smaller steps leave is not the limit. */
+static ObservedOrder fit_tail(const OrderPoint *points, size_t count, double stated, bool floored)
+{
+    for (size_t dropped = 0; dropped <= DROPPABLE_POINTS && count >= FEWEST_POINTS; dropped++) {
+        size_t first = settled_from(points, count - 1);
+        ObservedOrder fit = fit_line(points + first, count - first);
+        if (is_convincing(&fit, count - first, stated, floored))
+            return fit;
+        count--;
+        if (points[count].error > points[count].rounding)
+            break;
+    }
+    return (ObservedOrder){NAN, NAN, NAN, NAN, NAN};
+}
+
+static double step_for_error(const ObservedOrder *fit, double error)
+{
+    return pow(error / fit->constant, 1 / fit->order);
+}
+
+ObservedOrder order_fit(const OrderPoint *points, size_t count, double ceiling, double stated)
+{
+    Points usable = usable_points(points, count, ceiling);
+    thin(&usable);
+    const OrderPoint *items = usable.items;
+    size_t onset = noise_onset(&usable), clean = onset, after = usable.count - onset;
+    double noise =
+        after ? typical_error(items + onset, after < NOISE_POINTS ? after : NOISE_POINTS) : 0;
+    while (clean > 0 && items[clean - 1].error < 10 * noise)
+        clean--;
+
+    ObservedOrder fit = fit_tail(items, clean, stated, after > 0);
+    if (after > 0) {
+        double between = sqrt(items[onset - 1].dt * items[onset].dt);
+        fit.round_off_dt = fmax(step_for_error(&fit, noise), between);
+    } else if (!isnan(fit.order)) {
+        /* The sweep may end just as round-off takes over. */
+        const OrderPoint *last = &items[usable.count - 1];
+        if (last->error <= last->rounding && step_for_error(&fit, last->error / 3) > last->dt)
+            fit.round_off_dt = step_for_error(&fit, last->error);
+    }
+    free(usable.items);
+    return fit;
+}
+
+double rounding_bound(double epsilon, double size, double steps)
+{
+    const double amplification = 10;
+    return amplification * epsilon * size * fmax(steps, 10);
+}
+
+bool order_falls_short(double observed, double stated)
+{
+    return observed < stated - fmax(0.4, 0.1 * stated);
+}
+
+const char *order_verdict(double observed, double stated)
+{
+    if (isnan(observed))
+        return "not asymptotic";
+    return order_falls_short(observed, stated) ? "below stated order" : "ok";
+}
