@@ -56,27 +56,7 @@ INLINE SCALAR S(branch)(SCALAR g, SCALAR above, SCALAR below)
 }
 
 #if SCALAR_BITS == 53 && !USE_LIBM
-SINE_LINKAGE void S(sincos)(double x, double *sine, double *cosine)
-{
-    duo sines, cosines;
-    duo_sincos(duo_of(x), &sines, &cosines);
-    *sine = sines[0];
-    *cosine = cosines[0];
-}
-
-INLINE double S(sin)(double x)
-{
-    double sine, cosine;
-    S(sincos)(x, &sine, &cosine);
-    return sine;
-}
-
-INLINE double S(cos)(double x)
-{
-    double sine, cosine;
-    S(sincos)(x, &sine, &cosine);
-    return cosine;
-}
+#include "sincos_scalar.h"
 #else
 WRAP_UNARY(sin)
 WRAP_UNARY(cos)
