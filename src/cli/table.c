@@ -67,6 +67,20 @@ const Command commands[] = {
         .examples = {"list methods", "list experiments"},
     },
     {
+        .name = "animate",
+        .run = command_animate,
+        .arguments = "FILE",
+        .argument_kind = VALUE_EXPERIMENT,
+        .options = "output set stepper methods overlay quiet",
+        .summary = "show the motion as a GIF",
+        .description = "Writes ROOT/<file stem>.gif, or the file that -o names if that ends in "
+                       ".gif. It shows the experiment's first two methods, or those of --methods, "
+                       "in real time, with their energies beneath. It stops after 20 s, unless "
+                       "--set gives the duration.",
+        .examples = {"animate double", "animate simple --methods euler,rk4 --overlay -o both.gif",
+                     "animate slack-spring --set experiment.duration=40"},
+    },
+    {
         .name = "merge",
         .run = command_merge,
         .arguments = "DIR...",

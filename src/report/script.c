@@ -91,7 +91,7 @@ static void write_label(Text *script, const char *axis, const Scale *scale)
     free(setting);
 }
 
-static void write_scale(Text *script, const char *axis, const Scale *scale)
+void script_scale(Text *script, const char *axis, const Scale *scale)
 {
     write_label(script, axis, scale);
     text_printf(script, "unset logscale %s; set %srange [%.8e:%.8e]\n", axis, axis, scale->low,
@@ -105,21 +105,26 @@ static void write_scale(Text *script, const char *axis, const Scale *scale)
                     scale->step, axis);
 }
 
+void script_margins(Text *script, Box box, double width, double height)
+{
+    text_printf(script,
+                "\nset lmargin at screen %.4f; set rmargin at screen %.4f\n"
+                "set tmargin at screen %.4f; set bmargin at screen %.4f\n",
+                box.left / width, (box.left + box.width) / width, 1 - box.top / height,
+                1 - (box.top + box.height) / height);
+}
+
 static void write_frame(const Writer *writer, const Panel *panel)
 {
     Box box = panel->box;
-    text_printf(writer->script,
-                "\nset lmargin at screen %.4f; set rmargin at screen %.4f\n"
-                "set tmargin at screen %.4f; set bmargin at screen %.4f\n",
-                screen_x(box.left), screen_x(box.left + box.width), screen_y(writer, box.top),
-                screen_y(writer, box.top + box.height));
+    script_margins(writer->script, box, FIGURE_WIDTH, writer->figure->height);
     if (panel->title) {
         text_add(writer->script, "set label ");
         gnuplot_string(writer->script, panel->title);
         text_printf(writer->script, " at graph 0.5,%.4f center noenhanced\n", 1 + 13 / box.height);
     }
-    write_scale(writer->script, "x", &panel->x);
-    write_scale(writer->script, "y", &panel->y);
+    script_scale(writer->script, "x", &panel->x);
+    script_scale(writer->script, "y", &panel->y);
 }
 
 static void write_tag(const Writer *writer, const Panel *panel, const Curve *curve)

@@ -8,4 +8,9 @@
  * NAME.csv to `data`. */
 void figure_to_gnuplot(Text *script, Text *data, Figure *figure);
 
+/* Append the commands that put the next plot in `box`, on a canvas of this size, and that give
+ * `axis` ("x" or "y") a fitted scale. */
+void script_margins(Text *script, Box box, double width, double height);
+void script_scale(Text *script, const char *axis, const Scale *scale);
+
 #endif
