@@ -201,10 +201,18 @@ static void check_new_parameter(const Reader *reader, const ConfigSection *param
                    "`pendulab show FILE` lists the system's parameters");
 }
 
+/* An experiment cannot override these keys, so they are set in its copy of the system. */
+static bool changes_definition(const Config *definition, const Edit *edit)
+{
+    if (strcmp(edit->kind, "definitions") == 0)
+        return has_exact_key(config_section(definition, edit->kind), edit->key);
+    return strcmp(edit->kind, "equations") == 0 || strcmp(edit->kind, "lagrangian") == 0;
+}
+
 static void apply(Reader *reader, const Edit *edit, Place place)
 {
     Config *config = reader->experiment->config;
-    if (reader->definition && states_equations(edit->kind)) {
+    if (reader->definition && changes_definition(reader->definition, edit)) {
         config = reader->definition;
         reader->definition_edited = true;
     }

@@ -80,9 +80,14 @@ static void label_point(Label *label, const System *system, const Sweep *sweep, 
 static void report_once(Planner *planner, Error *faults)
 {
     Error *err = planner->reader->err;
-    for (char *rest = faults->message, *line; (line = strsep(&rest, "\n"));) {
-        if (!strstr(err->message, line)) {
-            error_add(err, (Place){0}, "%s", line);
+    for (char *message = faults->message, *end; message; message = end) {
+        end = strchr(message, '\n');
+        while (end && end[1] == ' ') /* an indented line belongs to the message above it */
+            end = strchr(end + 1, '\n');
+        if (end)
+            *end++ = '\0';
+        if (!strstr(err->message, message)) {
+            error_add(err, (Place){0}, "%s", message);
             planner->faults++;
         }
     }

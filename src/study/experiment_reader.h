@@ -21,7 +21,7 @@ typedef struct {
 } Settings;
 
 typedef struct {
-    Experiment *experiment; /* its system is NULL if that had a fault */
+    Experiment *experiment; /* its system is NULL if none could be built */
     const ExperimentEdits *edits;
     Error *err;
     Text warnings;
@@ -43,7 +43,6 @@ void suggest_section_kinds(Suggestion *suggestion);
 void check_sections(const Config *config, Error *err);
 
 /* experiment_system.c */
-bool states_equations(const char *kind);
 /* The file NAME.ini, ignoring case and reading `_` and a space as `-`, or NULL. */
 const EmbeddedFile *find_shipped(const char *folder, const char *name);
 const EmbeddedFile *find_built_in_system(const char *name);

@@ -60,11 +60,16 @@ static void report_unknown_key(const System *system, const ConfigEntry *entry, E
         suggestion_offer(&suggestion, system->symbols[i].name);
     if (!suggestion.best && strcasecmp(entry->key, "tol") == 0)
         suggestion.best = fixed_keys[KEY_TOLERANCE];
-    /* Without a system, the key may well be one of its symbols. */
-    if (system || (suggestion.best && strlen(suggestion.best) > strlen("dt")))
+    /* Without a system, the key may well be one of its symbols: then its list can be checked. */
+    if (system || (suggestion.best && strlen(suggestion.best) > strlen("dt"))) {
         report_unknown(err, entry->place, "key", suggestion,
                        "a sweep takes methods, dt, tolerance, abs_tolerance, precision, summation, "
                        "events, figures, and the system's parameters and states");
+        return;
+    }
+    NumberList list;
+    number_list_read(&list, entry, QUANTITY_ANY, err);
+    number_list_free(&list);
 }
 
 static const Method *find_method(const Experiment *experiment, const char *name)

@@ -10,12 +10,6 @@
 
 static const char SYSTEMS_FOLDER[] = "experiments/systems";
 
-bool states_equations(const char *kind)
-{
-    return strcmp(kind, "equations") == 0 || strcmp(kind, "lagrangian") == 0 ||
-           strcmp(kind, "definitions") == 0;
-}
-
 const EmbeddedFile *find_shipped(const char *folder, const char *name)
 {
     char *file = string_printf("%s.ini", name);
@@ -108,12 +102,6 @@ void read_definition(Reader *reader)
     const ConfigEntry *entry = system_entry(reader);
     if (!entry)
         return;
-    const Config *config = reader->experiment->config;
-    for (size_t i = 0; i < config->section_count; i++)
-        if (states_equations(config->sections[i].kind))
-            error_add(reader->err, config->sections[i].place,
-                      "[%s] defines a system, but 'system' already names one; remove one of them",
-                      config->sections[i].kind);
     const EmbeddedFile *built_in = find_built_in_system(entry->value);
     if (built_in)
         config_parse(&reader->definition, built_in->name, built_in->text, strlen(built_in->text),
@@ -133,6 +121,11 @@ void build_system(Reader *reader)
             system_built_in(&experiment->system, name, config, reader->err);
         else
             system_new(&experiment->system, name, reader->definition, config, reader->err);
+        /* The sweeps can still be checked against the system as it is without the faulty changes.
+         */
+        Error reported = {0};
+        if (!experiment->system)
+            system_new(&experiment->system, name, reader->definition, NULL, &reported);
         free(name);
     } else if (entry) {
         return;
