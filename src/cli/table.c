@@ -57,6 +57,17 @@ const Command commands[] = {
         .examples = {"plot results/simple", "plot results/simple --format svg,png,pdf"},
     },
     {
+        .name = "init",
+        .run = command_init,
+        .arguments = "FILE",
+        .argument_kind = VALUE_EXPERIMENT,
+        .options = "system quiet",
+        .summary = "write a commented experiment to start from",
+        .description = "Writes an experiment that runs as it is, with the system's parameters and "
+                       "start ready to edit. An existing file is never overwritten.",
+        .examples = {"init mine.ini", "init chaos.ini --system double"},
+    },
+    {
         .name = "list",
         .run = command_list,
         .arguments = "methods|systems|experiments",
