@@ -78,5 +78,8 @@ void *prepare(const Work *work, size_t method, double setting)
 
 } // namespace
 
-const Peer pendulab_peer = {SUNDIALS_VERSION, methods,    std::size(methods),
+constexpr char version[] =
+    SUNDIALS_VERSION " (Debian 12 builds it without optimisation, which its times there reflect)";
+
+const Peer pendulab_peer = {version, methods,    std::size(methods),
                             prepare,          run_solver, release_solver};

@@ -61,7 +61,8 @@ static Status load_peers(Benchmark *benchmark, const char *program, Error *err)
     return status;
 }
 
-static void print_entry(const Trial *trial, const char *title, const Entry *entry)
+/* All but the target. `ours` is NULL for pendulab's own lines, or if it has no result. */
+static void print_entry(const Trial *trial, const char *title, const Entry *entry, const Entry *ours)
 {
     printf("| %s | %s | %s | ", trial->row->name, title, entry->method->name);
     printf(entry->method->fixed_step ? "%.0f steps%s" : "tolerance %.1e%s", entry->setting,
@@ -72,9 +73,12 @@ static void print_entry(const Trial *trial, const char *title, const Entry *entr
         printf("%.1f ns a step", 1e9 * seconds / trial->row->rk4_steps);
     else
         printf("%.1f µs%s", 1e6 * seconds, trial->work.ensemble ? " a member" : "");
+    if (ours)
+        printf(" | %.2f× | ", entry->seconds / ours->seconds);
+    else
+        printf(" | | ");
 }
 
-/* `ours` is NULL for pendulab's own lines, or if it has no result. */
 static void print_library(Benchmark *benchmark, const Trial *trial, const Entries *entries,
                           const Peer *peer, const char *title, const Entry *ours, double target)
 {
@@ -83,9 +87,8 @@ static void print_library(Benchmark *benchmark, const Trial *trial, const Entrie
         printf("| %s | %s | none meets the error | | | | | |\n", trial->row->name, title);
         return;
     }
-    print_entry(trial, title, best);
+    print_entry(trial, title, best, ours);
     double ratio = ours ? best->seconds / ours->seconds : 0;
-    printf(ours ? " | %.2f× | " : " | | ", ratio);
     if (target > 0) {
         printf("%g×: %s ", target, ratio >= target ? "met" : "**missed**");
         benchmark->targets++;
@@ -94,8 +97,8 @@ static void print_library(Benchmark *benchmark, const Trial *trial, const Entrie
     puts("|");
     for (size_t i = 0; benchmark->all && i < entries->count; i++)
         if (entries->items[i].peer == peer && &entries->items[i] != best) {
-            print_entry(trial, title, &entries->items[i]);
-            puts(" | | |");
+            print_entry(trial, title, &entries->items[i], ours);
+            puts("|");
         }
 }
 
