@@ -43,6 +43,7 @@ static void run_in_lanes(const Stepper *stepper, const Problem *problem, const M
     host_prepare(&host, problem, false);
     Ending *endings = allocate(members->count, sizeof *endings);
 
+    host_restart_clock(&host);
     double started = clock_seconds();
     for (size_t first = 0; first < members->count; first += size) {
         Batch batch = {
@@ -52,7 +53,11 @@ static void run_in_lanes(const Stepper *stepper, const Problem *problem, const M
             .energy_change = members->energy_change ? members->energy_change + first : NULL,
             .endings = endings + first,
         };
-        host_restart_clock(&host);
+        if (host.job.ending == END_STOPPED) {
+            for (size_t i = 0; i < batch.count; i++)
+                batch.endings[i] = END_STOPPED;
+            continue;
+        }
         stepper->kernel->run_batch(&host.job, &batch);
         total->steps += host.job.counts.steps;
         total->evaluations += host.job.counts.evaluations;
@@ -88,12 +93,14 @@ static void run_one_by_one(const Stepper *stepper, const Problem *problem, const
     Problem one = *problem;
     one.values = values;
     one.repeats = 1;
+    double deadline = problem->time_limit > 0 ? clock_seconds() + problem->time_limit : INFINITY;
     for (size_t member = 0; member < members->count; member++) {
         for (size_t i = 0; i < width; i++)
             values[i] = wide_of(members->values[member * width + i]);
         EnergyWatch watch = {ROW_STATE + dim, NAN};
-        Outcome outcome = {.status = RUN_TIMED_OUT};
-        if (!interrupted())
+        Outcome outcome = {.status = RUN_TIMED_OUT, .note = "it passed the time limit"};
+        one.time_limit = deadline - clock_seconds();
+        if (!interrupted() && one.time_limit > 0)
             stepper_run(stepper, &one,
                         members->energy_change ? &(Observer){watch_energy, &watch} : NULL, final,
                         &outcome);
