@@ -81,13 +81,20 @@ static void find_velocity_users(const Writer *writer)
     }
 }
 
+static bool is_written(const Writer *writer, size_t output)
+{
+    const ExprNode *root = &writer->tape->nodes[writer->tape->roots[output]];
+    return !(writer->emitter->sparse && root->op == OP_NUMBER && root->value == 0);
+}
+
 /* Counts each node's users, from the roots down, and gives the number of operations. */
 static size_t count_users(const Writer *writer)
 {
     const Tape *tape = writer->tape;
     size_t operations = 0;
     for (size_t r = 0; r < tape->root_count; r++)
-        writer->usage[tape->roots[r]].users += 2; /* an output is never fused away */
+        if (is_written(writer, r))
+            writer->usage[tape->roots[r]].users += 2; /* an output is never fused away */
     for (Expr i = (Expr)tape->count; i-- > 0;) {
         const ExprNode *node = &tape->nodes[i];
         Usage *usage = &writer->usage[i];
@@ -272,11 +279,9 @@ void emit_tape(Text *out, const Emitter *emitter, const char *name, const Tape *
     for (Expr i = 0; i < tape->count; i++)
         if (writer.usage[i].users && !writer.usage[i].fused)
             write_node(&writer, i);
-    for (size_t r = 0; r < tape->root_count; r++) {
-        const ExprNode *root = &tape->nodes[tape->roots[r]];
-        if (!(emitter->sparse && root->op == OP_NUMBER && root->value == 0))
+    for (size_t r = 0; r < tape->root_count; r++)
+        if (is_written(&writer, r))
             text_printf(out, "    out[%zu] = v%u;\n", r, tape->roots[r]);
-    }
     text_add(out, "}\n\n");
     free(writer.usage);
 }
