@@ -37,4 +37,5 @@ kernel_samples = static_library(
   include_directories: include_directories('../../src/kernel'),
   c_args: cc.get_supported_arguments('-march=native'),
   override_options: ['optimization=0', 'b_sanitize=none'],
+  build_by_default: false,
 )
