@@ -85,6 +85,18 @@ static void print_completion_options(const Command *command)
     puts("'");
 }
 
+static void print_completion_values(const Command *command)
+{
+    printf("    [%s]=%s\n", command->name, completer(command->argument_kind));
+    for (const OptionSpec *option = option_specs; option->name; option++) {
+        if (option->kind == VALUE_NONE || !command_takes(command, option))
+            continue;
+        printf("    ['%s --%s']=%s\n", command->name, option->name, completer(option->kind));
+        if (option->letter)
+            printf("    ['%s -%c']=%s\n", command->name, option->letter, completer(option->kind));
+    }
+}
+
 static void print_completion(void)
 {
     puts("# bash completion for pendulab\n# shellcheck shell=bash\n");
@@ -94,13 +106,7 @@ static void print_completion(void)
     puts(")\n\n# What follows each command, and each option that takes a value.");
     puts("declare -gA _pendulab_values=(");
     for (const Command *command = commands; command->name; command++)
-        printf("    [%s]=%s\n", command->name, completer(command->argument_kind));
-    for (const OptionSpec *option = option_specs; option->name; option++) {
-        if (option->kind != VALUE_NONE)
-            printf("    ['--%s']=%s\n", option->name, completer(option->kind));
-        if (option->kind != VALUE_NONE && option->letter)
-            printf("    ['-%c']=%s\n", option->letter, completer(option->kind));
-    }
+        print_completion_values(command);
     puts(")\n");
     fputs(embedded_text("src/cli/assets", "completion.bash"), stdout);
 }

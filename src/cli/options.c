@@ -148,24 +148,38 @@ static Status read_option(Parser *parser, const OptionSpec *option, const char *
     return OK;
 }
 
+/* By name or, if that is NULL, by letter; the command's own if there are several. NULL if none. */
+static const OptionSpec *find_option(const Command *command, const char *name, char letter)
+{
+    const OptionSpec *found = NULL;
+    for (const OptionSpec *option = option_specs; option->name; option++) {
+        bool matches = name ? strcmp(option->name, name) == 0 : option->letter == letter;
+        if (matches && (!found || command_takes(command, option)))
+            found = option;
+    }
+    return found;
+}
+
+static Status unknown_option(const Parser *parser, const char *name)
+{
+    Suggestion suggestion = {.word = name};
+    for (const OptionSpec *option = option_specs; option->name; option++)
+        if (command_takes(parser->command, option))
+            suggestion_offer(&suggestion, option->name);
+    if (suggestion.best)
+        return usage_error(parser, "unknown option --%s; did you mean --%s?", name,
+                           suggestion.best);
+    return usage_error(parser, "unknown option --%s", name);
+}
+
 /* "--name" or "--name=value" */
 static Status read_long_option(Parser *parser, const char *word)
 {
     const char *equals = strchr(word, '=');
     char *name = string_printf("%.*s", (int)strcspn(word + 2, "="), word + 2);
-    Suggestion suggestion = {.word = name};
-    const OptionSpec *option = option_specs;
-    for (; option->name && strcmp(option->name, name) != 0; option++)
-        if (command_takes(parser->command, option))
-            suggestion_offer(&suggestion, option->name);
-    Status status;
-    if (option->name)
-        status = read_option(parser, option, equals ? equals + 1 : NULL);
-    else if (suggestion.best)
-        status =
-            usage_error(parser, "unknown option --%s; did you mean --%s?", name, suggestion.best);
-    else
-        status = usage_error(parser, "unknown option --%s", name);
+    const OptionSpec *option = find_option(parser->command, name, 0);
+    Status status = option ? read_option(parser, option, equals ? equals + 1 : NULL)
+                           : unknown_option(parser, name);
     free(name);
     return status;
 }
@@ -175,10 +189,8 @@ static Status read_short_options(Parser *parser, const char *word)
 {
     Status status = OK;
     for (const char *letter = word + 1; status == OK && *letter; letter++) {
-        const OptionSpec *option = option_specs;
-        while (option->name && option->letter != *letter)
-            option++;
-        if (!option->name)
+        const OptionSpec *option = find_option(parser->command, NULL, *letter);
+        if (!option)
             return usage_error(parser, "unknown option %s", word);
         if (option->kind != VALUE_NONE)
             return read_option(parser, option, letter[1] ? letter + 1 : NULL);

@@ -4,10 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define AT(member) offsetof(Options, member)
+#define AT(member) .offset = offsetof(Options, member)
 
 const OptionSpec option_specs[] = {
-    {"output", 'o', VALUE_FOLDER, "ROOT", AT(output), "where the output goes (default: results)"},
+    {"output", 'o', VALUE_FOLDER, "ROOT", AT(output), "the folder for results (default: results)"},
+    {"output", 'o', VALUE_FILE, "FILE.gif", AT(output), "the file to write", .listed_as = "gif"},
     {"set", 0, VALUE_SETTING, "SECTION.KEY=VALUE", AT(edits),
      "replace or add a key; a sweep goes by its name; may be repeated"},
     {"stepper", 0, VALUE_STEPPER, "FILE.c", AT(edits),
@@ -60,7 +61,7 @@ const Command commands[] = {
         .name = "init",
         .run = command_init,
         .arguments = "FILE",
-        .argument_kind = VALUE_EXPERIMENT,
+        .argument_kind = VALUE_FILE,
         .options = "system quiet",
         .summary = "write a commented experiment to start from",
         .description = "Writes an experiment that runs as it is, with the system's parameters and "
@@ -82,7 +83,7 @@ const Command commands[] = {
         .run = command_animate,
         .arguments = "FILE",
         .argument_kind = VALUE_EXPERIMENT,
-        .options = "output set stepper methods overlay quiet",
+        .options = "gif set stepper methods overlay quiet",
         .summary = "show the motion as a GIF",
         .description = "Writes ROOT/<file stem>.gif, or the file that -o names if that ends in "
                        ".gif. It shows the experiment's first two methods, or those of --methods, "
@@ -125,7 +126,7 @@ const Command *command_find(const char *name)
 bool command_takes(const Command *command, const OptionSpec *option)
 {
     char *list = string_printf(" %s ", command->options);
-    char *word = string_printf(" %s ", option->name);
+    char *word = string_printf(" %s ", option->listed_as ? option->listed_as : option->name);
     bool listed = strstr(list, word) != NULL;
     free(word);
     free(list);

@@ -30,6 +30,7 @@ typedef struct {
     const char *placeholder; /* for its value in help; NULL with VALUE_NONE */
     size_t offset;           /* of its member in Options */
     const char *help;
+    const char *listed_as; /* in Command.options, for a second meaning of a name; else NULL */
 } OptionSpec;
 
 enum { MOST_EXAMPLES = 5 };

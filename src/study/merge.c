@@ -1,6 +1,5 @@
 #include "study/merge.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/files.h"
@@ -225,8 +224,6 @@ static Status join_ensemble(Record *joined, const Parts *parts, Store *store, Er
     Status status = ensemble_join(joined, path, parts->records, (const char *const *)parts->paths,
                                   parts->count, err);
     free(path);
-    for (size_t i = 0; i < parts->count && !isnan(joined->seconds); i++)
-        add_different(&joined->cpu, parts->records[i]->cpu);
     return status;
 }
 

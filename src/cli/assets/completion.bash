@@ -31,8 +31,8 @@ _pendulab() {
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
         _pendulab_add -W "${!_pendulab_options[*]} --help --version" -- "$word"
-    elif [[ $previous == -* && ${_pendulab_values[$previous]-} ]]; then
-        _pendulab_offer "${_pendulab_values[$previous]}" "$word"
+    elif [[ ${_pendulab_values[$command $previous]-} ]]; then
+        _pendulab_offer "${_pendulab_values[$command $previous]}" "$word"
     elif [[ $word == -* ]]; then
         _pendulab_add -W "${_pendulab_options[$command]-}" -- "$word"
     else
