@@ -79,9 +79,9 @@ static void fit_chart(Studio *studio)
         Curve *curve = panel_add_curve(panel, NULL, studio->pens[f], MARK_LINE);
         const Frames *film = &animation->films[f];
         for (size_t i = 0; i < film->count; i++)
-            curve_add(curve, i * interval, film->energy_change[i]);
-        curve_add(curve, (animation->frame_count - 1) * interval,
-                  isnan(film->initial_energy) ? NAN : 0);
+            curve_add_point(curve, i * interval, film->energy_change[i]);
+        curve_add_point(curve, (animation->frame_count - 1) * interval,
+                        isnan(film->initial_energy) ? NAN : 0);
     }
     panel->box = (Box){CHART_LEFT, STAGE_TOP + STAGE_HEIGHT + 2 * STAGE_MARGIN,
                        studio->column_width - CHART_LEFT - STAGE_MARGIN, CHART_HEIGHT};
@@ -201,8 +201,8 @@ static void add_bodies(Plot *plot, const Studio *studio, size_t film, size_t fra
     Curve line = {0};
 
     for (size_t i = shown > TRAIL_FRAMES ? shown - TRAIL_FRAMES : 0; i <= shown; i++)
-        curve_add(&line, scene->poses[i * bobs + bobs - 1].bob.x,
-                  scene->poses[i * bobs + bobs - 1].bob.y);
+        curve_add_point(&line, scene->poses[i * bobs + bobs - 1].bob.x,
+                        scene->poses[i * bobs + bobs - 1].bob.y);
     char *style =
         string_printf("with lines lc rgb \"#%06x\"", pen_shaded(studio->pens[film], 0, 3).colour);
     add_clause(plot, &line, style, 0);
@@ -213,11 +213,11 @@ static void add_bodies(Plot *plot, const Studio *studio, size_t film, size_t fra
         pose_outline(&line, &poses[i],
                      SPRING_WIDTH * (stage->x.high - stage->x.low) / stage->box.width);
         add_clause(plot, &line, link_styles[poses[i].link], poses[i].tension);
-        curve_add(&line, poses[i].anchor.x, poses[i].anchor.y);
+        curve_add_point(&line, poses[i].anchor.x, poses[i].anchor.y);
         add_clause(plot, &line, "with points pt 7 ps 0.8 lc rgb \"#555555\"", 0);
     }
     for (size_t i = 0; i < bobs; i++)
-        curve_add(&line, poses[i].bob.x, poses[i].bob.y);
+        curve_add_point(&line, poses[i].bob.x, poses[i].bob.y);
     /* Overlaid bobs shrink, so that one never hides another. */
     style =
         string_printf("with points pt 7 ps %g lc rgb \"#%06x\"",

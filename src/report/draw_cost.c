@@ -57,9 +57,9 @@ static void add_intervals(Panel *panel, Runs runs, Pen pen, Measure measure)
         const Record *run = runs.items[i];
         if (!(run->seconds_high > 1.1 * run->seconds_low)) /* it would hide under its point */
             continue;
-        curve_add(bars, run->seconds_low, error_of(run, measure));
-        curve_add(bars, run->seconds_high, error_of(run, measure));
-        curve_add(bars, NAN, NAN);
+        curve_add_point(bars, run->seconds_low, error_of(run, measure));
+        curve_add_point(bars, run->seconds_high, error_of(run, measure));
+        curve_add_point(bars, NAN, NAN);
     }
 }
 
@@ -70,10 +70,10 @@ static void add_scheme(Panel *panel, Runs *runs, unsigned named, Pen pen, Measur
     runs_spread(runs, MOST_POINTS);
     if (measure.timed)
         add_intervals(panel, *runs, pen, measure);
-    char *label = run_label(runs->results, runs->items[0], named);
+    char *label = run_naming(runs->results, runs->items[0], named);
     Curve *curve = panel_add_curve(panel, label, pen, MARK_JOINED_POINTS);
     for (size_t i = 0; i < runs->count; i++)
-        curve_add(curve, cost_of(runs->items[i], measure), error_of(runs->items[i], measure));
+        curve_add_point(curve, cost_of(runs->items[i], measure), error_of(runs->items[i], measure));
     free(label);
 }
 
@@ -133,19 +133,21 @@ static void add_frontier(Panel *panel, Runs frontier, Measure measure, const cha
     Curve *curve = panel_add_curve(panel, label, pen_frontier, MARK_LINE);
     curve->backdrop = true;
     for (size_t i = 0; frontier.count > 1 && i < frontier.count; i++)
-        curve_add(curve, cost_of(frontier.items[i], measure), error_of(frontier.items[i], measure));
+        curve_add_point(curve, cost_of(frontier.items[i], measure),
+                        error_of(frontier.items[i], measure));
 }
 
 static void add_winners(Panel *panel, Runs frontier, unsigned named, Measure measure)
 {
     Groups winners = runs_group(frontier, named);
     for (Runs *runs = winners.items; runs < winners.items + winners.count; runs++) {
-        char *label = run_label(runs->results, runs->items[0], named);
+        char *label = run_naming(runs->results, runs->items[0], named);
         Curve *curve =
             panel_add_curve(panel, label, run_pen(runs->results, runs->items[0]), MARK_POINTS);
         runs_spread(runs, MOST_POINTS);
         for (size_t i = 0; i < runs->count; i++)
-            curve_add(curve, cost_of(runs->items[i], measure), error_of(runs->items[i], measure));
+            curve_add_point(curve, cost_of(runs->items[i], measure),
+                            error_of(runs->items[i], measure));
         free(label);
     }
     groups_free(&winners);
@@ -175,7 +177,7 @@ static void add_panels(Figure *figure, const Gallery *gallery, Runs runs, Runs f
         groups_free(&parts);
         return;
     }
-    char *title = split ? run_label(runs.results, runs.items[0], split) : NULL;
+    char *title = split ? run_naming(runs.results, runs.items[0], split) : NULL;
     Panel *panel = add_cost_panel(figure, gallery, title, runs, measure);
     add_frontier(panel, frontier, measure, split ? NULL : "frontier");
     add_methods(panel, runs, BY_METHOD | (differences & BY_OPTIONS), measure);
@@ -269,7 +271,7 @@ void draw_events(Gallery *gallery, Runs runs)
         if (!(runs_differences(*scheme) & BY_EVENTS) || pairs++ >= MOST_PANELS)
             continue;
         Panel *panel = add_cost_panel(
-            &figure, gallery, run_label(runs.results, scheme->items[0], named), runs, measure);
+            &figure, gallery, run_naming(runs.results, scheme->items[0], named), runs, measure);
         Groups both = runs_group(*scheme, BY_EVENTS);
         for (size_t i = 0; i < both.count; i++) {
             Pen pen = run_pen(runs.results, scheme->items[0]);
@@ -316,11 +318,12 @@ static void add_across(Panel *panel, Groups settings, size_t symbol, unsigned na
                 rank += j < i;
                 count++;
             }
-        char *label = run_label(runs.results, runs.items[0], named);
+        char *label = run_naming(runs.results, runs.items[0], named);
         Pen pen = pen_shaded(run_pen(runs.results, runs.items[0]), rank, count);
         Curve *curve = panel_add_curve(panel, label, pen, MARK_JOINED_POINTS);
         for (size_t run = 0; run < runs.count; run++)
-            curve_add(curve, runs.items[run]->values[symbol], error_of(runs.items[run], measure));
+            curve_add_point(curve, runs.items[run]->values[symbol],
+                            error_of(runs.items[run], measure));
         keep_worst(curve);
         curve->mark = curve->count > MOST_POINTS ? MARK_LINE : MARK_JOINED_POINTS;
         free(label);

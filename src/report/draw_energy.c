@@ -32,7 +32,7 @@ static void add_runs(Panel *panel, Gallery *gallery, Runs runs, unsigned named, 
     bool shaded = !(runs_differences(runs) & BY_METHOD);
     for (size_t i = 0; i < runs.count; i++) {
         Pen pen = pen_shaded(run_pen(runs.results, runs.items[i]), i, shaded ? runs.count : 1);
-        char *label = named ? run_label(runs.results, runs.items[i], named) : NULL;
+        char *label = named ? run_naming(runs.results, runs.items[i], named) : NULL;
         Trace trace = trace_of_run(gallery, runs.items[i], stretch);
         curve_add_columns(panel_add_curve(panel, label, pen, MARK_LINE), &trace, "t", column);
         trace_free(&trace);
@@ -115,7 +115,7 @@ void draw_energy_by_step(Gallery *gallery, Runs runs)
         if (count > 1) {
             const char *setting = run_is_adaptive(first) ? "tolerance" : "step";
             char *scheme =
-                run_label(runs.results, first, BY_METHOD | (runs_differences(runs) & BY_OPTIONS));
+                run_naming(runs.results, first, BY_METHOD | (runs_differences(runs) & BY_OPTIONS));
             Figure figure = {.name = string_printf("energy-by-step-%s", first->method),
                              .title = string_printf("energy by %s, %s", setting, scheme)};
             text_printf(&figure.caption, "One method; the smaller the %s, the darker the line.",
@@ -149,8 +149,8 @@ void draw_energy_by_method(Gallery *gallery, Runs runs)
         size_t count = shown.count;
         qsort(shown.items, count, sizeof *shown.items, larger_error_first);
         runs_spread(&shown, MOST_OVERLAID);
-        char *setting = run_label(runs.results, shown.items[0],
-                                  BY_SETTING | (runs_differences(runs) & BY_OPTIONS));
+        char *setting = run_naming(runs.results, shown.items[0],
+                                   BY_SETTING | (runs_differences(runs) & BY_OPTIONS));
         Figure figure = {.name = string_copy("energy-by-method"),
                          .title = string_printf("energy by method, %s", setting)};
         text_add(&figure.caption, "The energy of each method at one setting.");
@@ -188,7 +188,7 @@ void draw_each_energy(Gallery *gallery, Runs runs)
         const Record *run = runs.items[i];
         if (!wants_own_figure(runs.results, run))
             continue;
-        char *label = run_label(runs.results, run, named);
+        char *label = run_naming(runs.results, run, named);
         Figure figure = {.name = string_printf("energy-%s", run->run),
                          .title = string_printf("energy, %s", label)};
         describe_energy(&figure.caption, run, energy_unit(gallery));
@@ -307,7 +307,7 @@ void draw_ripple(Gallery *gallery, Runs runs)
         "cancels the ripple at one step size only; a smaller step brings it back.");
     for (size_t i = 0; departure > 0.5 && i < shown.count; i++) {
         const Record *run = shown.items[i];
-        char *label = run_label(runs.results, run, BY_SETTING);
+        char *label = run_naming(runs.results, run, BY_SETTING);
         char *title = record_energy_error_known(run)
                           ? string_printf("%s: largest energy error %.2g %s", label,
                                           run->energy_error, energy_unit(gallery))

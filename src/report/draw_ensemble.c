@@ -176,9 +176,9 @@ static void add_quantiles(Curve *curve, const Tally *tally)
             continue;
         double error = pow(10, LEAST_DECADE + (bin + 0.5) / BINS_PER_DECADE);
         if (!curve->count)
-            curve_add(curve, 100 * below / tally->members, error);
+            curve_add_point(curve, 100 * below / tally->members, error);
         below += tally->histogram[bin];
-        curve_add(curve, 100 * below / tally->members, error);
+        curve_add_point(curve, 100 * below / tally->members, error);
     }
 }
 
@@ -217,7 +217,7 @@ static void add_values(Figure *figure, Gallery *gallery, const Grid *grid, Tally
     Curve *curve = panel_add_curve(figure->panels, label, pen,
                                    map.columns > 30 ? MARK_LINE : MARK_JOINED_POINTS);
     for (size_t i = 0; i < map.columns; i++)
-        curve_add(curve, map.x[i], map.cells[i]);
+        curve_add_point(curve, map.x[i], map.cells[i]);
     free(map.x);
     free(map.y);
     free(map.cells);
@@ -255,7 +255,7 @@ static void draw_ensemble(Gallery *gallery, const ManifestSweep *sweep, Runs *ru
     unsigned named = BY_METHOD | BY_SETTING | (runs_differences(*runs) & BY_OPTIONS);
     for (size_t i = 0; i < runs->count; i++) {
         const Record *run = runs->items[i];
-        char *label = run_label(runs->results, run, named);
+        char *label = run_naming(runs->results, run, named);
         Pen pen = run_pen(runs->results, run);
         Tally *tally = tally_members(gallery, &grid, run);
         add_quantiles(panel_add_curve(quantiles, label, pen, MARK_LINE), tally);

@@ -17,7 +17,7 @@ static void add_envelopes(Panel *panel, Gallery *gallery, Runs runs, unsigned na
     for (Runs *method = by_method.items; method < by_method.items + by_method.count; method++)
         for (size_t i = 0; i < method->count; i++) {
             const Record *run = method->items[i];
-            char *label = run_label(runs.results, run, named);
+            char *label = run_naming(runs.results, run, named);
             Pen pen = run_pen(runs.results, run);
             pen.dash = i % DASH_COUNT;
             Trace trace = trace_of_run(gallery, run, WHOLE_RUN);
@@ -79,7 +79,7 @@ void draw_energy_error(Gallery *gallery, Runs runs)
             runs_spread(setting, MOST_CURVES_IN_PANEL);
             unsigned varied = runs_differences(*setting) & BY_OPTIONS;
             unsigned titled = (runs_differences(runs) & (BY_FAMILY | BY_OPTIONS) & ~varied);
-            char *title = run_label(runs.results, setting->items[0], BY_SETTING | titled);
+            char *title = run_naming(runs.results, setting->items[0], BY_SETTING | titled);
             add_envelopes(add_error_panel(&figure, gallery, title, runs, ENERGY_ERROR), gallery,
                           *setting, BY_METHOD | varied, ENERGY_ERROR);
             shown += setting->count;
@@ -120,7 +120,7 @@ void draw_energy_and_state(Gallery *gallery, Runs runs)
     size_t count = shown.count;
     runs_spread(&shown, MOST_CURVES_TOGETHER);
     bool energy = runs.results->manifest.has_energy;
-    char *setting = shown.count ? run_label(runs.results, shown.items[0], BY_SETTING) : NULL;
+    char *setting = shown.count ? run_naming(runs.results, shown.items[0], BY_SETTING) : NULL;
     Figure figure = {.name = string_copy(energy ? "energy-and-state-error" : "state-error"),
                      .title = string_printf("%s at %s",
                                             energy ? "energy error and state error" : "state error",

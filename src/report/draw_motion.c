@@ -82,8 +82,8 @@ static Motion motion_of(Gallery *gallery, Runs shown, unsigned varied)
         motion.truth = trace_of_truth(gallery, shown.items[0], stretch);
         for (size_t i = 0; i < shown.count; i++) {
             motion.runs[i] = trace_of_run(gallery, shown.items[i], stretch);
-            motion.labels[i] = run_label(shown.results, shown.items[i],
-                                         BY_METHOD | BY_SETTING | (varied & BY_OPTIONS));
+            motion.labels[i] = run_naming(shown.results, shown.items[i],
+                                          BY_METHOD | BY_SETTING | (varied & BY_OPTIONS));
         }
         if (!is_tangled(motion.truth.table.rows ? &motion.truth : &motion.runs[0],
                         most_swings[stretch]))
@@ -164,7 +164,7 @@ static void draw_comparison(Gallery *gallery, Groups cases, size_t case_count, i
         const Record *best = most_accurate(*runs);
         Motion motion = motion_of(gallery, (Runs){runs->results, &best, 1}, 0);
         if (motion.count) {
-            char *title = case_count > 1 ? run_label(runs->results, best, BY_CASE) : NULL;
+            char *title = case_count > 1 ? run_naming(runs->results, best, BY_CASE) : NULL;
             Panel *panel = add_state_panel(&figure, gallery, title, &motion, (size_t)state);
             panel_add_comparisons(panel, gallery, best, state,
                                   motion.stretch == OPENING ? opening_end(gallery)
@@ -311,11 +311,11 @@ void draw_step_sizes(Gallery *gallery, Runs runs)
         runs_sort_by_setting(shown);
         runs_spread(&shown, MOST_ADAPTIVE);
         Scale steps = log_scale("step", gallery->system->time_unit);
-        char *title = run_label(runs.results, method->items[0],
-                                BY_METHOD | (runs_differences(adaptive) & BY_OPTIONS));
+        char *title = run_naming(runs.results, method->items[0],
+                                 BY_METHOD | (runs_differences(adaptive) & BY_OPTIONS));
         Panel *panel = figure_add_panel(&figure, title, time_scale(gallery), steps);
         for (size_t i = 0; i < shown.count; i++) {
-            char *label = run_label(runs.results, shown.items[i], BY_SETTING);
+            char *label = run_naming(runs.results, shown.items[i], BY_SETTING);
             add_steps(panel, gallery, shown.items[i], label,
                       pen_shaded(run_pen(runs.results, shown.items[i]), i, shown.count),
                       motion.stretch);

@@ -21,7 +21,8 @@ static void add_errors(Panel *panel, Runs *runs, const char *label, Pen pen)
     Curve *curve = panel_add_curve(panel, label, pen, MARK_JOINED_POINTS);
     for (size_t i = 0; i < runs->count; i++) {
         const Record *run = runs->items[i];
-        curve_add(curve, run->dt, run_is_ok(run) && record_error_known(run) ? run->error : NAN);
+        curve_add_point(curve, run->dt,
+                        run_is_ok(run) && record_error_known(run) ? run->error : NAN);
     }
 }
 
@@ -66,8 +67,8 @@ static void add_guide(Panel *panel, const OrderFit *fit)
     }
     double span = fmin(fit->dt_max / fit->dt_min, 30);
     double other = dt == fit->dt_max ? dt / span : dt * span;
-    curve_add(guide, dt, error);
-    curve_add(guide, other, error * pow(other / dt, slope));
+    curve_add_point(guide, dt, error);
+    curve_add_point(guide, other, error * pow(other / dt, slope));
 }
 
 static void add_orders(Panel *panel, Runs runs, unsigned named)
@@ -75,7 +76,7 @@ static void add_orders(Panel *panel, Runs runs, unsigned named)
     Groups schemes = runs_group(runs, BY_SCHEME);
     for (Runs *scheme = schemes.items; scheme < schemes.items + schemes.count; scheme++) {
         const OrderFit *fit = fit_of(*scheme);
-        char *name = run_label(runs.results, scheme->items[0], named);
+        char *name = run_naming(runs.results, scheme->items[0], named);
         char *label = fit && !isnan(fit->observed_order)
                           ? string_printf("%s: %.2f", name, fit->observed_order)
                           : string_printf("%s: –", name);
@@ -139,7 +140,7 @@ void draw_order(Gallery *gallery, Runs runs)
     note_missing_errors(&figure, shown, record_error_known);
     Groups panels = runs_group(shown, schemes > MOST_CURVES_TOGETHER ? BY_FAMILY : 0);
     for (Runs *part = panels.items; part < panels.items + panels.count; part++) {
-        char *title = panels.count > 1 ? run_label(runs.results, part->items[0], BY_FAMILY) : NULL;
+        char *title = panels.count > 1 ? run_naming(runs.results, part->items[0], BY_FAMILY) : NULL;
         add_orders(add_step_panel(&figure, gallery, title, shown), *part,
                    BY_METHOD | (runs_differences(shown) & BY_OPTIONS));
     }
@@ -168,7 +169,7 @@ static void add_arithmetics(Panel *panel, Runs runs, unsigned named)
 {
     Groups ways = runs_group(runs, named);
     for (Runs *way = ways.items; way < ways.items + ways.count; way++) {
-        char *label = run_label(runs.results, way->items[0], named);
+        char *label = run_naming(runs.results, way->items[0], named);
         add_errors(panel, way, label, arithmetic_pen(runs.results, way->items[0]));
         free(label);
     }
@@ -192,8 +193,8 @@ void draw_round_off(Gallery *gallery, Runs runs)
         unsigned named = runs_differences(*method) & (BY_PRECISION | BY_SUMMATION);
         if (!named || count++ >= MOST_PANELS)
             continue;
-        char *title = run_label(runs.results, method->items[0],
-                                BY_METHOD | (runs_differences(swept) & BY_EVENTS));
+        char *title = run_naming(runs.results, method->items[0],
+                                 BY_METHOD | (runs_differences(swept) & BY_EVENTS));
         add_arithmetics(add_step_panel(&figure, gallery, title, swept), *method, named);
     }
     note_selection(&figure, figure.panel_count, count, "methods");

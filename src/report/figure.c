@@ -36,7 +36,7 @@ Curve *panel_add_curve(Panel *panel, const char *label, Pen pen, Mark mark)
     return curve;
 }
 
-void curve_add(Curve *curve, double x, double y)
+void curve_add_point(Curve *curve, double x, double y)
 {
     *APPEND(curve->points, curve->count) = (Point){x, y};
 }

@@ -82,7 +82,7 @@ char *scale_label(const Scale *scale);
  * `title` and the scales; the curve copies `label`. */
 Panel *figure_add_panel(Figure *figure, char *title, Scale x, Scale y);
 Curve *panel_add_curve(Panel *panel, const char *label, Pen pen, Mark mark);
-void curve_add(Curve *curve, double x, double y);
+void curve_add_point(Curve *curve, double x, double y);
 void figure_free(Figure *figure);
 
 /* Turns points that the scales cannot show into gaps, and drops what is then empty. */

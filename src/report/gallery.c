@@ -36,7 +36,7 @@ static void complete_names(const Gallery *gallery, Figure *figure)
     free(name);
     if (!run)
         return;
-    char *values = run_label(gallery->results, run, BY_CASE);
+    char *values = run_naming(gallery->results, run, BY_CASE);
     char *title = string_printf("%s (%s)", figure->title, values);
     free(figure->title);
     figure->title = title;

@@ -78,7 +78,7 @@ static void write_system(Text *page, const Gallery *gallery)
     for (size_t i = 0; i < results->record_count; i++)
         if (*results->records[i].reference_note) {
             text_add(page, "<p>Reference");
-            char *values = run_label(results, &results->records[i], BY_CASE);
+            char *values = run_naming(results, &results->records[i], BY_CASE);
             text_add(page, *values ? " for " : "");
             html_text(page, values);
             text_add(page, ": ");

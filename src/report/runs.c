@@ -256,7 +256,7 @@ static void add_case(Text *label, const Manifest *manifest, const Record *record
     }
 }
 
-char *run_label(const Results *results, const Record *record, unsigned ways)
+char *run_naming(const Results *results, const Record *record, unsigned ways)
 {
     Text label = {0};
     if (ways & BY_METHOD)

@@ -60,6 +60,6 @@ const ManifestSweep *run_sweep(const Results *results, const Record *record);
 const ManifestMethod *run_method(const Results *results, const Record *record);
 Pen run_pen(const Results *results, const Record *record);
 /* Names the run in the given ways, such as "rk4, dt = 0.01, float". The caller frees it. */
-char *run_label(const Results *results, const Record *record, unsigned ways);
+char *run_naming(const Results *results, const Record *record, unsigned ways);
 
 #endif

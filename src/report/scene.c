@@ -82,16 +82,17 @@ void pose_outline(Curve *line, const Pose *pose, double width)
 {
     Point from = pose->anchor, along = {pose->bob.x - from.x, pose->bob.y - from.y};
     double length = length_of(pose);
-    curve_add(line, from.x, from.y);
+    curve_add_point(line, from.x, from.y);
     for (int i = 1; pose->link == LINK_SLACK && i < SAG_SEGMENTS; i++) {
         double s = (double)i / SAG_SEGMENTS;
-        curve_add(line, from.x + s * along.x, from.y + s * along.y - 4 * s * (1 - s) * pose->sag);
+        curve_add_point(line, from.x + s * along.x,
+                        from.y + s * along.y - 4 * s * (1 - s) * pose->sag);
     }
     for (int i = 0; pose->link == LINK_SPRING && length > 0 && i <= ZIGZAGS; i++) {
         double s = 0.12 + 0.72 * i / ZIGZAGS;
         double aside = i == 0 || i == ZIGZAGS ? 0 : (i % 2 - 0.5) * width / length;
-        curve_add(line, from.x + s * along.x - aside * along.y,
-                  from.y + s * along.y + aside * along.x);
+        curve_add_point(line, from.x + s * along.x - aside * along.y,
+                        from.y + s * along.y + aside * along.x);
     }
-    curve_add(line, pose->bob.x, pose->bob.y);
+    curve_add_point(line, pose->bob.x, pose->bob.y);
 }

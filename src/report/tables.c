@@ -224,7 +224,7 @@ void page_orders_table(Text *page, const Results *results, size_t budget)
     size_t limit = page->length + budget, rows = 0;
     for (; rows < results->order_count && page->length < limit; rows++) {
         const OrderFit *fit = &results->orders[rows];
-        char *label = run_label(results, &results->records[fit->record], named);
+        char *label = run_naming(results, &results->records[fit->record], named);
         text_add(page, "<tr>");
         html_element(page, "td", label);
         write_number(page, fit->stated_order, 3);

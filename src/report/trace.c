@@ -102,7 +102,7 @@ void curve_add_columns(Curve *curve, const Trace *trace, const char *x, const ch
     const NumberTable *table = &trace->table;
     int x_column = number_table_column(table, x), y_column = number_table_column(table, y);
     for (size_t row = 0; row < table->rows; row++)
-        curve_add(curve, cell(table, row, x_column), cell(table, row, y_column));
+        curve_add_point(curve, cell(table, row, x_column), cell(table, row, y_column));
 }
 
 void curve_add_expressions(Curve *curve, const Trace *trace, Expr x, Expr y)
@@ -120,7 +120,7 @@ void curve_add_expressions(Curve *curve, const Trace *trace, Expr x, Expr y)
         for (size_t i = 0; i < system->dim; i++)
             state[i] = cell(table, row, columns[i]);
         tape_evaluate(&tape, t, state, trace->run->values, work, out);
-        curve_add(curve, x == EXPR_NONE ? t : out[0], out[1]);
+        curve_add_point(curve, x == EXPR_NONE ? t : out[0], out[1]);
     }
     free(columns);
     free(state);
@@ -147,8 +147,8 @@ void curve_add_error_envelope(Curve *curve, const Trace *trace, ErrorKind kind)
         do
             largest = fmax(largest, fabs(cell(table, row++, error)));
         while (row < table->rows && floor(cell(table, row, time) / length) == stretch);
-        curve_add(curve, cell(table, row - 1, time),
-                  error_is_known(trace->run, kind, largest) ? largest : NAN);
+        curve_add_point(curve, cell(table, row - 1, time),
+                        error_is_known(trace->run, kind, largest) ? largest : NAN);
     }
 }
 
@@ -172,7 +172,7 @@ void panel_add_comparisons(Panel *panel, const Gallery *gallery, const Record *r
             double t = end * point / COMPARISON_POINTS, value = NAN;
             tape_evaluate(&tape, t, run->values + system->parameter_count, run->values, work,
                           &value);
-            curve_add(curve, t, value);
+            curve_add_point(curve, t, value);
         }
         free(work);
         tape_free(&tape);
