@@ -36,18 +36,38 @@ INLINE void pack_sincos(pack x, pack *sine, pack *cosine)
 #else
 #include "sincos.h"
 
+/* sin(x + quarters pi/2). Neighbouring members of an ensemble are mostly in the same quadrant, and
+ * then one polynomial serves. The stages of one step are not, so they take no such branch. */
+INLINE pack pack_turned_sine(pack x, uint64_t quarters)
+{
+    pack size = pack_abs(x), z = x * x;
+    if (MEMBER_LANES && !pack_any_above(size, pack_of(0.785)))
+        return quarters ? pack_reduced_cos(z) : pack_reduced_sin(x, z);
+
+    pack turns = pack_quarter_turns(x), r = pack_reduce(x, turns - ROUNDER, &z), value;
+    pack_bits quadrant = (pack_bits)turns + quarters;
+    unsigned odd = pack_signs((pack)(quadrant << 63));
+    if (MEMBER_LANES && odd == (1U << PACK_LANES) - 1)
+        value = pack_reduced_cos(z);
+    else if (MEMBER_LANES && odd == 0)
+        value = pack_reduced_sin(r, z);
+    else
+        value =
+            pack_choose((pack_mask)(-(quadrant & 1)), pack_reduced_cos(z), pack_reduced_sin(r, z));
+    value = (pack)((pack_bits)value ^ ((quadrant << 62) & (1ULL << 63)));
+    if (__builtin_expect(pack_any_above(size, pack_of(REDUCIBLE)), 0))
+        value = pack_mend_huge(x, value, quarters);
+    return value;
+}
+
 INLINE pack pack_sin(pack x)
 {
-    pack sine, cosine;
-    pack_sincos(x, &sine, &cosine);
-    return sine;
+    return pack_turned_sine(x, 0);
 }
 
 INLINE pack pack_cos(pack x)
 {
-    pack sine, cosine;
-    pack_sincos(x, &sine, &cosine);
-    return cosine;
+    return pack_turned_sine(x, 1);
 }
 #endif
 

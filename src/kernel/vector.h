@@ -7,16 +7,17 @@ typedef __typeof__((VECTOR){0} < (VECTOR){0}) V(mask);
 typedef uint64_t V(bits) __attribute__((vector_size(8 * WIDTH)));
 
 /* One instruction where x86 has it. <immintrin.h> would double a small kernel's compile time. */
-#if WIDTH == 8 && defined __AVX512F__
+#if WIDTH == 8 && defined __AVX512DQ__
 #define X86_FMA(a, b, c) __builtin_ia32_vfmaddpd512_mask(a, b, c, 0xff, 4)
 #define X86_ANY_ABOVE(a, b) __builtin_ia32_cmppd512_mask(a, b, 30, 0xff, 4)
+#define X86_SIGNS(a) __builtin_ia32_cvtq2mask512((long long __attribute__((vector_size(64))))(a))
 #elif WIDTH == 4 && defined __AVX__
 #define X86_FMA(a, b, c) __builtin_ia32_vfmaddpd256(a, b, c)
-#define X86_ANY_ABOVE(a, b) __builtin_ia32_movmskpd256((VECTOR)((a) > (b)))
+#define X86_SIGNS(a) __builtin_ia32_movmskpd256(a)
 #define X86_MAX(a, b) __builtin_ia32_maxpd256(a, b)
 #elif WIDTH == 2 && defined __SSE2__
 #define X86_FMA(a, b, c) __builtin_ia32_vfmaddpd(a, b, c)
-#define X86_ANY_ABOVE(a, b) __builtin_ia32_movmskpd((VECTOR)((a) > (b)))
+#define X86_SIGNS(a) __builtin_ia32_movmskpd(a)
 #define X86_MAX(a, b) __builtin_ia32_maxpd(a, b)
 #endif
 
@@ -62,23 +63,34 @@ INLINE VECTOR V(max)(VECTOR a, VECTOR b)
 #endif
 }
 
-INLINE bool V(any_above)(VECTOR a, VECTOR b)
+/* The lanes' sign bits, lane 0 lowest. */
+INLINE unsigned V(signs)(VECTOR x)
 {
-#ifdef X86_ANY_ABOVE
-    return X86_ANY_ABOVE(a, b) != 0;
+#ifdef X86_SIGNS
+    return (unsigned)X86_SIGNS(x);
 #else
-    bool found = false;
+    unsigned signs = 0;
     for (int lane = 0; lane < WIDTH; lane++)
-        found |= a[lane] > b[lane];
-    return found;
+        signs |= (unsigned)(((V(bits))x)[lane] >> 63) << lane;
+    return signs;
 #endif
 }
 
 INLINE bool V(any)(V(mask) condition)
 {
-    return V(any_above)(V(choose)(condition, V(of)(1), V(of)(0)), V(of)(0));
+    return V(signs)((VECTOR)condition) != 0;
 }
 
+INLINE bool V(any_above)(VECTOR a, VECTOR b)
+{
+#ifdef X86_ANY_ABOVE
+    return X86_ANY_ABOVE(a, b) != 0;
+#else
+    return V(any)(a > b);
+#endif
+}
+
+#undef X86_SIGNS
 #undef X86_FMA
 #undef X86_ANY_ABOVE
 #undef X86_MAX
