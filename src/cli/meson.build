@@ -1,6 +1,7 @@
 cli_sources = files(
   'figures.c', 'grid.c', 'help.c', 'options.c', 'summary.c', 'table.c', 'terminal.c',
   'command_animate.c',
+  'command_audit.c',
   'command_init.c',
   'command_list.c',
   'command_merge.c',

@@ -79,6 +79,19 @@ const Command commands[] = {
         .examples = {"list methods", "list experiments"},
     },
     {
+        .name = "audit",
+        .run = command_audit,
+        .arguments = "FILE",
+        .argument_kind = VALUE_EXPERIMENT,
+        .options = "methods stepper set jobs quiet",
+        .summary = "measure each method's order, reversibility and symplecticity",
+        .description = "Tries the file's methods on its system, over a short time and in quad "
+                       "precision where they allow it. The name of a built-in system, or a file "
+                       "with no sweeps, tries every method.",
+        .examples = {"audit simple", "audit double --methods verlet,gauss4,rk4",
+                     "audit own-method --stepper wrong-rk4.c"},
+    },
+    {
         .name = "animate",
         .run = command_animate,
         .arguments = "FILE",

@@ -69,6 +69,11 @@ const Method *method_find(const char *name);
 /* The same comparison, for any method. */
 bool method_is_called(const Method *method, const char *name);
 
+/* Looks among a user's own methods first. If there is none, gives NULL and adds an error at
+ * `place`, with a suggestion. */
+const Method *method_require(const char *name, Method *const *own, size_t own_count, Place place,
+                             Error *err);
+
 /* Never fails for a built-in. Thread-safe. */
 Coefficients coefficients_new(const Method *method);
 void coefficients_free(Coefficients *coefficients);

@@ -172,3 +172,20 @@ const Method *method_find(const char *name)
             return method;
     return NULL;
 }
+
+const Method *method_require(const char *name, Method *const *own, size_t own_count, Place place,
+                             Error *err)
+{
+    Suggestion suggestion = {.word = name};
+    for (size_t i = 0; i < own_count + method_count; i++) {
+        const Method *method = i < own_count ? own[i] : &methods[i - own_count];
+        if (method_is_called(method, name))
+            return method;
+        suggestion_offer(&suggestion, method->name);
+    }
+    if (suggestion.best)
+        error_add(err, place, "unknown method '%s'; did you mean '%s'?", name, suggestion.best);
+    else
+        error_add(err, place, "unknown method '%s'; `pendulab list methods` names them all", name);
+    return NULL;
+}

@@ -13,3 +13,4 @@ sources += files(
   'cost.c', 'judge.c', 'judge_cost.c', 'judge_energy.c', 'judge_gaps.c', 'judge_labels.c',
   'judge_looks.c', 'judge_orders.c', 'orders.c', 'wording.c',
 )
+sources += files('audit.c', 'audit_bench.c', 'audit_geometry.c', 'audit_order.c')

@@ -1,1 +1,1 @@
-unit_tests += ['method/table']
+unit_tests += ['method/own_methods', 'method/table']

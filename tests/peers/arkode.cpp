@@ -82,4 +82,4 @@ constexpr char version[] =
     SUNDIALS_VERSION " (Debian 12 builds it without optimisation, which its times there reflect)";
 
 const Peer pendulab_peer = {version, methods,    std::size(methods),
-                            prepare,          run_solver, release_solver};
+                            prepare, run_solver, release_solver};

@@ -62,7 +62,8 @@ static Status load_peers(Benchmark *benchmark, const char *program, Error *err)
 }
 
 /* All but the target. `ours` is NULL for pendulab's own lines, or if it has no result. */
-static void print_entry(const Trial *trial, const char *title, const Entry *entry, const Entry *ours)
+static void print_entry(const Trial *trial, const char *title, const Entry *entry,
+                        const Entry *ours)
 {
     printf("| %s | %s | %s | ", trial->row->name, title, entry->method->name);
     printf(entry->method->fixed_step ? "%.0f steps%s" : "tolerance %.1e%s", entry->setting,

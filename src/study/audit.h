@@ -1,0 +1,47 @@
+/* Measures, on one system, each method's order, time reversibility and symplecticity. */
+#ifndef STUDY_AUDIT_H
+#define STUDY_AUDIT_H
+
+#include "base/run_status.h"
+#include "study/experiment.h"
+#include "study/progress.h"
+
+typedef enum { ANSWER_NOT_MEASURED, ANSWER_YES, ANSWER_NO, ANSWER_UNCLEAR } Answer;
+
+/* A property holds if its defect is lost in the noise, while the method's error stands far above
+ * that noise: a method is not symplectic just because it is accurate. All three are relative. */
+typedef struct {
+    Answer answer;
+    double defect, noise;
+} Property;
+
+typedef struct {
+    const Method *method;
+    Precision precision; /* quad, where the method allows */
+    RunStatus status;
+    Text note;
+    double order; /* NaN if the errors show none */
+    bool falls_short;
+    Property reversible, symplectic;
+} AuditRow;
+
+typedef struct {
+    double time;           /* over which the order is measured */
+    const char *variables; /* in which symplecticity is measured; NULL if it is not */
+    const char *remark;    /* why not, or NULL */
+    AuditRow *rows;
+    size_t row_count;
+} Audit;
+
+typedef struct {
+    const Method *const *methods;
+    size_t method_count;
+    int jobs;
+    Progress progress;
+} AuditRequest;
+
+/* Audits the experiment's default start. Release *out with audit_free, whatever happens. */
+Status audit_run(Audit *out, Experiment *experiment, const AuditRequest *request, Error *err);
+void audit_free(Audit *audit);
+
+#endif

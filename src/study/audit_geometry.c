@@ -1,0 +1,187 @@
+/* Reversibility and symplecticity of a few long steps. Long steps make a defect plain: it shrinks
+ * with the step as fast as the error does. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "expr/multiprecision.h"
+#include "study/audit_bench.h"
+
+enum { STEPS = 2, HALVINGS = 24 };
+
+static const double LARGEST_ERROR = 1e-3; /* past it, implicit steps may have several solutions */
+static const double ROUNDINGS = 300;      /* that the steps of a long method may gather */
+static const double CLEAR_OF_NOISE = 10, ERROR_OVER_NOISE = 1000;
+
+typedef struct {
+    const Bench *bench;
+    const Stepper *stepper;
+    double rounding; /* of one operation */
+    double dt, error;
+    Wide *values, *state; /* a start to change at will: all the values, and the state among them */
+    Wide *final;
+} Probe;
+
+static bool advance(const Probe *probe, const Wide *values, double dt, uint64_t steps, Wide *final)
+{
+    const Bench *bench = probe->bench;
+    double start = dt > 0 ? bench->time : bench->time - dt * steps;
+    return bench_run(bench, probe->stepper, values, start, dt * steps, steps, final).status ==
+           RUN_OK;
+}
+
+/* The longest step that behaves; its error is judged against steps of half the length. */
+static bool choose_step(Probe *probe)
+{
+    const Bench *bench = probe->bench;
+    for (int i = 0; i < HALVINGS; i++) {
+        probe->dt = ldexp(bench->time, -i);
+        if (!advance(probe, bench->later, probe->dt, STEPS, probe->final) ||
+            !advance(probe, bench->later, probe->dt / 2, 2 * STEPS, probe->state))
+            continue;
+        probe->error = bench_distance(bench, probe->final, probe->state) / bench->size;
+        if (probe->error <= LARGEST_ERROR)
+            return true;
+    }
+    return false;
+}
+
+static Property judge(const Probe *probe, double defect, double noise)
+{
+    Property property = {ANSWER_UNCLEAR, defect, noise};
+    if (defect > CLEAR_OF_NOISE * noise)
+        property.answer = ANSWER_NO;
+    else if (defect <= noise && probe->error > ERROR_OVER_NOISE * noise)
+        property.answer = ANSWER_YES;
+    return property;
+}
+
+/* There and back again. */
+static Property measure_reversibility(const Probe *probe)
+{
+    const Bench *bench = probe->bench;
+    if (!advance(probe, bench->later, probe->dt, STEPS, probe->state) ||
+        !advance(probe, probe->values, -probe->dt, STEPS, probe->final))
+        return (Property){ANSWER_UNCLEAR, NAN, NAN};
+    const Wide *start = bench->later + bench->system->parameter_count;
+    return judge(probe, bench_distance(bench, probe->final, start) / bench->size,
+                 ROUNDINGS * probe->rounding);
+}
+
+/* Adds sign * z(t, state) to `sum`, where z are the canonical variables. */
+static void add_canonical(mpfr_ptr sum, const Bench *bench, double t, const Wide *state, int sign)
+{
+    size_t dim = bench->system->dim, parameter_count = bench->system->parameter_count;
+    size_t count = parameter_count + 2 * dim + 1;
+    mpfr_ptr parameters = mp_array_new(count, WIDE_BITS);
+    mpfr_ptr y = parameters + parameter_count, z = y, time = y + 2 * dim;
+    for (size_t i = 0; i < parameter_count; i++)
+        wide_to_mp(parameters + i, bench->later[i]);
+    for (size_t i = 0; i < dim; i++)
+        wide_to_mp(y + i, state[i]);
+    mpfr_set_d(time, t, MPFR_RNDN);
+    if (bench->to_canonical.root_count > 0) {
+        z = y + dim;
+        tape_evaluate_mpfr(&bench->to_canonical, time, y, parameters, z);
+    }
+    for (size_t i = 0; i < dim; i++) {
+        mpfr_mul_si(z + i, z + i, sign, MPFR_RNDN);
+        mpfr_add(sum + i, sum + i, z + i, MPFR_RNDN);
+    }
+    mp_array_free(parameters, count);
+}
+
+static Wide shifted(Wide value, double shift)
+{
+    mpfr_t sum;
+    mpfr_init2(sum, WIDE_BITS);
+    wide_to_mp(sum, value);
+    mpfr_add_d(sum, sum, shift, MPFR_RNDN);
+    value = wide_from_mp(sum);
+    mpfr_clear(sum);
+    return value;
+}
+
+/* Row i of `before` and of `after` is the central difference of z as state i is nudged. */
+static bool follow_nudges(mpfr_ptr before, mpfr_ptr after, const Probe *probe, double nudge)
+{
+    const Bench *bench = probe->bench;
+    size_t dim = bench->system->dim;
+    const Wide *start = bench->later + bench->system->parameter_count;
+    for (size_t i = 0; i < dim; i++)
+        for (int sign = -1; sign <= 1; sign += 2) {
+            for (size_t j = 0; j < dim; j++)
+                probe->state[j] = shifted(start[j], i == j ? sign * nudge * bench->sizes[i] : 0);
+            if (!advance(probe, probe->values, probe->dt, STEPS, probe->final))
+                return false;
+            add_canonical(before + i * dim, bench, bench->time, probe->state, sign);
+            add_canonical(after + i * dim, bench, bench->time + STEPS * probe->dt, probe->final,
+                          sign);
+        }
+    return true;
+}
+
+/* The sum of dq ^ dp on two displacements. */
+static void symplectic_area(mpfr_ptr area, const Bench *bench, mpfr_srcptr u, mpfr_srcptr v)
+{
+    mpfr_t term;
+    mpfr_init2(term, WIDE_BITS);
+    mpfr_set_zero(area, 1);
+    for (size_t k = 0; k < bench->pair_count; k++) {
+        size_t q = bench->position[k], p = bench->momentum[k];
+        mpfr_fmms(term, u + q, v + p, u + p, v + q, MPFR_RNDN);
+        mpfr_add(area, area, term, MPFR_RNDN);
+    }
+    mpfr_clear(term);
+}
+
+/* The largest change of area between two nudges, over the largest area. NaN if a run fails. */
+static double area_defect(const Probe *probe, double nudge)
+{
+    size_t dim = probe->bench->system->dim, count = 2 * dim * dim + 2;
+    mpfr_ptr before = mp_array_new(count, WIDE_BITS), after = before + dim * dim;
+    mpfr_ptr old_area = after + dim * dim, change = old_area + 1;
+    double largest_area = 0, largest_change = 0;
+    bool followed = follow_nudges(before, after, probe, nudge);
+    for (size_t i = 0; i < dim; i++)
+        for (size_t j = 0; j < i; j++) {
+            symplectic_area(old_area, probe->bench, before + i * dim, before + j * dim);
+            symplectic_area(change, probe->bench, after + i * dim, after + j * dim);
+            mpfr_sub(change, change, old_area, MPFR_RNDN);
+            largest_area = fmax(largest_area, fabs(mpfr_get_d(old_area, MPFR_RNDN)));
+            largest_change = fmax(largest_change, fabs(mpfr_get_d(change, MPFR_RNDN)));
+        }
+    mp_array_free(before, count);
+    return followed ? largest_change / largest_area : NAN;
+}
+
+/* A true defect is the same for every nudge, while the error of the differences is not: rounding
+ * shows in a smaller nudge, and truncation in a larger one. */
+static Property measure_symplecticity(const Probe *probe)
+{
+    double nudge = cbrt(probe->rounding);
+    double defect = area_defect(probe, nudge);
+    double spread =
+        fabs(area_defect(probe, nudge / 4) - defect) + fabs(area_defect(probe, nudge * 4) - defect);
+    if (isnan(spread))
+        return (Property){ANSWER_UNCLEAR, NAN, NAN};
+    return judge(probe, defect, fmax(spread, CLEAR_OF_NOISE * nudge * nudge));
+}
+
+void audit_geometry(AuditRow *row, const Bench *bench, const Stepper *stepper)
+{
+    const System *system = bench->system;
+    Probe probe = {.bench = bench,
+                   .stepper = stepper,
+                   .rounding = audit_rounding(row),
+                   .values =
+                       duplicate(bench->later, system->parameter_count + system->dim, sizeof(Wide)),
+                   .final = allocate(system->dim, sizeof(Wide))};
+    probe.state = probe.values + system->parameter_count;
+    bool stepped = choose_step(&probe);
+    Property unclear = {ANSWER_UNCLEAR, NAN, NAN};
+    row->reversible = stepped ? measure_reversibility(&probe) : unclear;
+    if (bench->pair_count > 0)
+        row->symplectic = stepped ? measure_symplecticity(&probe) : unclear;
+    free(probe.values);
+    free(probe.final);
+}
