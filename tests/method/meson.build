@@ -1,1 +1,8 @@
-unit_tests += ['method/own_methods', 'method/table']
+unit_tests += ['method/long_runs', 'method/own_methods', 'method/table']
+e2e_tests += ['method/against_scipy', 'method/steppers']
+
+# About 200 kernels, compiled on all cores.
+test(
+  'every_pair', executable('every_pair', 'test_every_pair.c', dependencies: test_support),
+  suite: 'exhaustive', env: test_environment, timeout: 1200, priority: 10,
+)

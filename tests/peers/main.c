@@ -62,33 +62,33 @@ static Status load_peers(Benchmark *benchmark, const char *program, Error *err)
 }
 
 /* All but the target. `ours` is NULL for pendulab's own lines, or if it has no result. */
-static void print_entry(const Trial *trial, const char *title, const Entry *entry,
+static void print_entry(const Contest *contest, const char *title, const Entry *entry,
                         const Entry *ours)
 {
-    printf("| %s | %s | %s | ", trial->row->name, title, entry->method->name);
+    printf("| %s | %s | %s | ", contest->row->name, title, entry->method->name);
     printf(entry->method->fixed_step ? "%.0f steps%s" : "tolerance %.1e%s", entry->setting,
            entry->lucky ? " (lucky)" : "");
     printf(" | %.1e | ", entry->error);
-    double seconds = entry->seconds / trial->count;
-    if (trial->row->rk4_steps)
-        printf("%.1f ns a step", 1e9 * seconds / trial->row->rk4_steps);
+    double seconds = entry->seconds / contest->count;
+    if (contest->row->rk4_steps)
+        printf("%.1f ns a step", 1e9 * seconds / contest->row->rk4_steps);
     else
-        printf("%.1f µs%s", 1e6 * seconds, trial->work.ensemble ? " a member" : "");
+        printf("%.1f µs%s", 1e6 * seconds, contest->work.ensemble ? " a member" : "");
     if (ours)
         printf(" | %.2f× | ", entry->seconds / ours->seconds);
     else
         printf(" | | ");
 }
 
-static void print_library(Benchmark *benchmark, const Trial *trial, const Entries *entries,
+static void print_library(Benchmark *benchmark, const Contest *contest, const Entries *entries,
                           const Peer *peer, const char *title, const Entry *ours, double target)
 {
     const Entry *best = fastest(entries, peer);
     if (!best) {
-        printf("| %s | %s | none meets the error | | | | | |\n", trial->row->name, title);
+        printf("| %s | %s | none meets the error | | | | | |\n", contest->row->name, title);
         return;
     }
-    print_entry(trial, title, best, ours);
+    print_entry(contest, title, best, ours);
     double ratio = ours ? best->seconds / ours->seconds : 0;
     if (target > 0) {
         printf("%g×: %s ", target, ratio >= target ? "met" : "**missed**");
@@ -98,7 +98,7 @@ static void print_library(Benchmark *benchmark, const Trial *trial, const Entrie
     puts("|");
     for (size_t i = 0; benchmark->all && i < entries->count; i++)
         if (entries->items[i].peer == peer && &entries->items[i] != best) {
-            print_entry(trial, title, &entries->items[i], ours);
+            print_entry(contest, title, &entries->items[i], ours);
             puts("|");
         }
 }
@@ -108,36 +108,36 @@ static bool takes_part(const Benchmark *benchmark, const Row *row, PeerId id)
     return benchmark->peers[id] && !row->two_core_target && (!row->rk4_steps || row->targets[id]);
 }
 
-static void enter(Benchmark *benchmark, Entries *entries, const Trial *trial, const Peer *peer,
+static void enter(Benchmark *benchmark, Entries *entries, const Contest *contest, const Peer *peer,
                   const char *title)
 {
-    char *prefix = string_printf("- %s: %s", trial->row->name, title);
-    search(entries, trial, peer, prefix, &benchmark->wrong);
+    char *prefix = string_printf("- %s: %s", contest->row->name, title);
+    search(entries, contest, peer, prefix, &benchmark->wrong);
     free(prefix);
 }
 
-static Status compare(Benchmark *benchmark, const Trial *trial, Error *err)
+static Status compare(Benchmark *benchmark, const Contest *contest, Error *err)
 {
-    const Row *row = trial->row;
+    const Row *row = contest->row;
     const Peer *subject = row->two_core_target ? &benchmark->two_cores : &benchmark->subject;
     Entries entries = {0};
-    enter(benchmark, &entries, trial, subject, "pendulab");
+    enter(benchmark, &entries, contest, subject, "pendulab");
     if (row->two_core_target)
-        enter(benchmark, &entries, trial, &benchmark->subject, "pendulab");
+        enter(benchmark, &entries, contest, &benchmark->subject, "pendulab");
     for (PeerId id = 0; id < PEER_COUNT; id++)
         if (takes_part(benchmark, row, id))
-            enter(benchmark, &entries, trial, benchmark->peers[id], known_peers[id].title);
+            enter(benchmark, &entries, contest, benchmark->peers[id], known_peers[id].title);
 
-    Status status = time_entries(&entries, trial, err);
+    Status status = time_entries(&entries, contest, err);
     if (status == OK) {
         const Entry *ours = fastest(&entries, subject);
-        print_library(benchmark, trial, &entries, subject, "**pendulab**", NULL, 0);
+        print_library(benchmark, contest, &entries, subject, "**pendulab**", NULL, 0);
         if (row->two_core_target)
-            print_library(benchmark, trial, &entries, &benchmark->subject, "pendulab on one core",
+            print_library(benchmark, contest, &entries, &benchmark->subject, "pendulab on one core",
                           ours, row->two_core_target);
         for (PeerId id = 0; id < PEER_COUNT; id++)
             if (takes_part(benchmark, row, id))
-                print_library(benchmark, trial, &entries, benchmark->peers[id],
+                print_library(benchmark, contest, &entries, benchmark->peers[id],
                               known_peers[id].title, ours, row->targets[id]);
     }
     entries_free(&entries);
@@ -166,11 +166,11 @@ static Status run_rows(Benchmark *benchmark, char *const *words, Error *err)
     for (const Row *row = rows; row < rows + row_count; row++) {
         if (!is_chosen(row, words) || (row->two_core_target && available_cores() < 2))
             continue;
-        Trial trial;
-        Status status = trial_new(&trial, row, err);
+        Contest contest;
+        Status status = contest_new(&contest, row, err);
         if (status == OK)
-            status = compare(benchmark, &trial, err);
-        trial_free(&trial);
+            status = compare(benchmark, &contest, err);
+        contest_free(&contest);
         fflush(stdout);
         if (status != OK)
             return status;

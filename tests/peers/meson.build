@@ -1,6 +1,6 @@
 # `run` compiles the peers that are installed, so the build itself needs no C++ compiler.
 peers = executable(
-  'peers', 'main.c', 'rows.c', 'search.c', 'subject.c', 'trial.c',
+  'peers', 'contest.c', 'main.c', 'rows.c', 'search.c', 'subject.c',
   dependencies: core, build_by_default: false,
 )
 benchmark(

@@ -17,7 +17,7 @@ static const double ROUND_SECONDS = 0.01;
 static const double WRONG_ERROR = 1e-2, WRONG_OVER_TOLERANCE = 1e8;
 
 typedef struct {
-    const Trial *trial;
+    const Contest *contest;
     const Peer *peer;
     const char *prefix;
     Text *wrong;
@@ -32,40 +32,41 @@ static double processor_seconds(void)
     return now.tv_sec + now.tv_nsec * 1e-9;
 }
 
-static size_t probe_count(const Trial *trial)
+static size_t probe_count(const Contest *contest)
 {
-    return trial->count < PROBE_MEMBERS ? trial->count : PROBE_MEMBERS;
+    return contest->count < PROBE_MEMBERS ? contest->count : PROBE_MEMBERS;
 }
 
-static double rough_seconds(const Trial *trial, const Entry *entry, int repeats)
+static double rough_seconds(const Contest *contest, const Entry *entry, int repeats)
 {
     double least = INFINITY;
     for (int i = 0; i < repeats; i++) {
         double start = processor_seconds();
-        trial_run(trial, entry->peer, entry->prepared, probe_count(trial));
+        contest_run(contest, entry->peer, entry->prepared, probe_count(contest));
         least = fmin(least, processor_seconds() - start);
     }
     return least;
 }
 
-static double error_of(const Trial *trial, const Entry *entry, size_t count)
+static double error_of(const Contest *contest, const Entry *entry, size_t count)
 {
-    return trial_run(trial, entry->peer, entry->prepared, count) ? trial_error(trial, count) : NAN;
+    return contest_run(contest, entry->peer, entry->prepared, count) ? contest_error(contest, count)
+                                                                     : NAN;
 }
 
 /* `prepared` is NULL if the method does not apply, and `error` NaN if the peer reports a failure.
  * An ensemble's hardest members go first, which settles most settings. */
 static Entry try_setting(const Search *search, const PeerMethod *method, double setting)
 {
-    const Trial *trial = search->trial;
+    const Contest *contest = search->contest;
     const Peer *peer = search->peer;
     Entry entry = {peer, method, setting, .error = NAN,
-                   .prepared = peer->prepare(&trial->work, method - peer->methods, setting)};
+                   .prepared = peer->prepare(&contest->work, method - peer->methods, setting)};
     if (!entry.prepared)
         return entry;
-    entry.error = error_of(trial, &entry, probe_count(trial));
-    if (entry.error <= trial->row->error && probe_count(trial) < trial->count)
-        entry.error = error_of(trial, &entry, trial->count);
+    entry.error = error_of(contest, &entry, probe_count(contest));
+    if (entry.error <= contest->row->error && probe_count(contest) < contest->count)
+        entry.error = error_of(contest, &entry, contest->count);
     return entry;
 }
 
@@ -97,17 +98,17 @@ static double tighter(const PeerMethod *method, double setting)
 static bool is_lucky(const Search *search, const Entry *entry)
 {
     double setting = tighter(entry->method, entry->setting);
-    if (search->trial->row->rk4_steps || setting == 0)
+    if (search->contest->row->rk4_steps || setting == 0)
         return false;
     Entry next = try_setting(search, entry->method, setting);
     release(&next);
-    return !report_if_wrong(search, &next) && !(next.error <= search->trial->row->error);
+    return !report_if_wrong(search, &next) && !(next.error <= search->contest->row->error);
 }
 
 /* Tightens the setting until it meets the error, or costs clearly more than the peer's best. */
 static bool find_setting(Entry *out, const Search *search, const PeerMethod *method)
 {
-    const Row *row = search->trial->row;
+    const Row *row = search->contest->row;
     double setting = method->fixed_step ? FEWEST_STEPS : LOOSEST_OVER_TARGET * row->error;
     if (row->rk4_steps)
         setting = row->rk4_steps;
@@ -117,15 +118,15 @@ static bool find_setting(Entry *out, const Search *search, const PeerMethod *met
             return false;
         if (entry.error <= row->error) {
             *out = entry;
-            out->rough_seconds = rough_seconds(search->trial, out, ROUGH_REPEATS);
+            out->rough_seconds = rough_seconds(search->contest, out, ROUGH_REPEATS);
             out->lucky = is_lucky(search, out);
             return true;
         }
         /* Far from the answer, an implicit method may be slow for want of convergence. */
         double limit = NEAR_BEST * search->best_seconds;
         bool too_slow = !report_if_wrong(search, &entry) && entry.error < WRONG_ERROR &&
-                        rough_seconds(search->trial, &entry, 1) > limit &&
-                        rough_seconds(search->trial, &entry, ROUGH_REPEATS) > limit;
+                        rough_seconds(search->contest, &entry, 1) > limit &&
+                        rough_seconds(search->contest, &entry, ROUGH_REPEATS) > limit;
         release(&entry);
         if (too_slow)
             return false;
@@ -133,14 +134,15 @@ static bool find_setting(Entry *out, const Search *search, const PeerMethod *met
     return false;
 }
 
-void search(Entries *entries, const Trial *trial, const Peer *peer, const char *prefix, Text *wrong)
+void search(Entries *entries, const Contest *contest, const Peer *peer, const char *prefix,
+            Text *wrong)
 {
-    Search state = {trial, peer, prefix, wrong, INFINITY};
+    Search state = {contest, peer, prefix, wrong, INFINITY};
     Entries found = {0};
     for (const PeerMethod *method = peer->methods; method < peer->methods + peer->method_count;
          method++) {
         Entry entry;
-        if (method->rk4 != (trial->row->rk4_steps > 0))
+        if (method->rk4 != (contest->row->rk4_steps > 0))
             continue;
         if (find_setting(&entry, &state, method)) {
             *APPEND(found.items, found.count) = entry;
@@ -161,26 +163,28 @@ void search(Entries *entries, const Trial *trial, const Peer *peer, const char *
 }
 
 /* Seconds for one run; NaN if its answer is not good. */
-static double time_round(const Trial *trial, const Entry *entry)
+static double time_round(const Contest *contest, const Entry *entry)
 {
-    double repeats = ceil(ROUND_SECONDS * probe_count(trial) / trial->count / entry->rough_seconds);
+    double repeats =
+        ceil(ROUND_SECONDS * probe_count(contest) / contest->count / entry->rough_seconds);
     bool succeeded = true;
     double start = clock_seconds();
     for (long i = 0; i < (long)repeats; i++)
-        succeeded = trial_run(trial, entry->peer, entry->prepared, trial->count) && succeeded;
+        succeeded = contest_run(contest, entry->peer, entry->prepared, contest->count) && succeeded;
     double seconds = (clock_seconds() - start) / repeats;
-    return succeeded && trial_error(trial, trial->count) <= trial->row->error ? seconds : NAN;
+    return succeeded && contest_error(contest, contest->count) <= contest->row->error ? seconds
+                                                                                      : NAN;
 }
 
-Status time_entries(const Entries *entries, const Trial *trial, Error *err)
+Status time_entries(const Entries *entries, const Contest *contest, Error *err)
 {
     Entry *end = entries->items + entries->count;
     for (int round = 0; round < ROUNDS; round++)
         for (Entry *entry = entries->items; entry < end; entry++) {
-            entry->rounds[round] = time_round(trial, entry);
+            entry->rounds[round] = time_round(contest, entry);
             if (isnan(entry->rounds[round]))
                 return fail(err, FAILED, "%s: %s gave another answer when it was timed",
-                            trial->row->name, entry->method->name);
+                            contest->row->name, entry->method->name);
         }
     for (Entry *entry = entries->items; entry < end; entry++)
         entry->seconds = gsl_stats_median(entry->rounds, 1, ROUNDS);

@@ -1,8 +1,8 @@
-/* Finds each library's best methods for a trial, and times them. It is the same for all. */
+/* Finds each library's best methods for a contest, and times them. It is the same for all. */
 #ifndef TESTS_PEERS_SEARCH_H
 #define TESTS_PEERS_SEARCH_H
 
-#include "trial.h"
+#include "contest.h"
 
 enum { ROUNDS = 21 };
 
@@ -24,11 +24,11 @@ typedef struct {
 
 /* Adds those of the peer's methods that come near its best. Each setting at which the peer claims
  * success with a wrong answer adds a line to `wrong`, after `prefix`. */
-void search(Entries *entries, const Trial *trial, const Peer *peer, const char *prefix,
+void search(Entries *entries, const Contest *contest, const Peer *peer, const char *prefix,
             Text *wrong);
 
 /* Times all the entries in interleaved rounds. FAILED if a timed run misses the row's error. */
-Status time_entries(const Entries *entries, const Trial *trial, Error *err);
+Status time_entries(const Entries *entries, const Contest *contest, Error *err);
 
 /* The peer's fastest entry, or NULL if it has none. */
 const Entry *fastest(const Entries *entries, const Peer *peer);

@@ -5,14 +5,14 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "trial.h"
+#include "contest.h"
 
 enum { LOWEST_ORDER = 6, HIGHEST_ORDER = 16, STEP_LIMIT = 1000000, CHUNK = 256 };
 
 static PeerMethod *contenders;
 
 typedef struct {
-    const Trial *trial;
+    const Contest *contest;
     const Stepper *stepper;
     Problem problem;
     int cores;
@@ -34,16 +34,16 @@ bool list_has(const char *list, const char *name)
     return found;
 }
 
-static const Stepper *load(const Trial *trial, const Scheme *scheme)
+static const Stepper *load(const Contest *contest, const Scheme *scheme)
 {
-    Experiment *experiment = trial->experiment;
+    Experiment *experiment = contest->experiment;
     Text note = {0};
     bool applies =
         scheme_applies(scheme, experiment->system, experiment->cases[0].conservative, &note);
     text_free(&note);
     if (!applies)
         return NULL;
-    Steppers *steppers = trial->steppers;
+    Steppers *steppers = contest->steppers;
     size_t known = steppers->count;
     const Stepper *stepper = steppers_add(steppers, experiment->system, scheme);
     Error err = {0};
@@ -56,23 +56,23 @@ static const Stepper *load(const Trial *trial, const Scheme *scheme)
 
 static void *prepare(const Work *work, size_t method, double setting)
 {
-    const Trial *trial = (const Trial *)work;
+    const Contest *contest = (const Contest *)work;
     Scheme scheme = {.method = method_find(contenders[method].name),
                      .adaptive = !contenders[method].fixed_step,
                      .lanes = work->ensemble};
-    const Stepper *stepper = load(trial, &scheme);
+    const Stepper *stepper = load(contest, &scheme);
     if (!stepper)
         return NULL;
     size_t width = work->parameter_count + work->dim;
     Prepared prepared = {
-        .trial = trial,
+        .contest = contest,
         .stepper = stepper,
-        .problem = {.duration = trial->experiment->duration, .step_limit = STEP_LIMIT},
+        .problem = {.duration = contest->experiment->duration, .step_limit = STEP_LIMIT},
         .cores = 1,
-        .values = duplicate(trial->experiment->cases[0].values, width, sizeof(Wide)),
+        .values = duplicate(contest->experiment->cases[0].values, width, sizeof(Wide)),
         .final = allocate(work->dim, sizeof(Wide)),
-        .member_values = allocate(trial->count * width, sizeof(double)),
-        .statuses = allocate(trial->count, sizeof(RunStatus))};
+        .member_values = allocate(contest->count * width, sizeof(double)),
+        .statuses = allocate(contest->count, sizeof(RunStatus))};
     prepared.problem.values = prepared.values;
     if (scheme.adaptive)
         prepared.problem.tolerance = prepared.problem.abs_tolerance = setting;
@@ -91,7 +91,7 @@ static void *prepare_for_two_cores(const Work *work, size_t method, double setti
 
 static bool run_one(Prepared *prepared, double *state)
 {
-    const Work *work = &prepared->trial->work;
+    const Work *work = &prepared->contest->work;
     for (size_t i = 0; i < work->dim; i++)
         prepared->values[work->parameter_count + i] = wide_of(state[i]);
     Outcome outcome;
@@ -104,7 +104,7 @@ static bool run_one(Prepared *prepared, double *state)
 static Status run_chunk(void *context, size_t index, Error *err)
 {
     const Prepared *prepared = context;
-    const Work *work = &prepared->trial->work;
+    const Work *work = &prepared->contest->work;
     size_t first = index * CHUNK, width = work->parameter_count + work->dim;
     double *values = prepared->member_values + first * width;
     Members members = {.count = prepared->count - first < CHUNK ? prepared->count - first : CHUNK,
@@ -127,7 +127,7 @@ static Status run_chunk(void *context, size_t index, Error *err)
 static bool run(void *context, double *states, size_t count)
 {
     Prepared *prepared = context;
-    if (!prepared->trial->work.ensemble)
+    if (!prepared->contest->work.ensemble)
         return run_one(prepared, states);
     prepared->states = states;
     prepared->count = count;

@@ -1,4 +1,4 @@
-/* pendulab itself, behind the same interface as its peers. Its Work must be a Trial's. */
+/* pendulab itself, behind the same interface as its peers. Its Work must be a Contest's. */
 #ifndef TESTS_PEERS_SUBJECT_H
 #define TESTS_PEERS_SUBJECT_H
 

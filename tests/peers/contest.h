@@ -1,6 +1,6 @@
 /* A row made ready to run: its system, its starts and their true ends. */
-#ifndef TESTS_PEERS_TRIAL_H
-#define TESTS_PEERS_TRIAL_H
+#ifndef TESTS_PEERS_CONTEST_H
+#define TESTS_PEERS_CONTEST_H
 
 #include "peer.h"
 #include "rows.h"
@@ -8,21 +8,21 @@
 #include "study/steppers.h"
 
 typedef struct {
-    Work work; /* first, so that pendulab's side finds the trial from it */
+    Work work; /* first, so that pendulab's side finds the contest from it */
     const Row *row;
     Experiment *experiment;
     Steppers *steppers; /* pendulab's kernels, kept from one setting to the next */
     size_t count;       /* of starts; the hardest come first */
     double *starts, *truth, *states;
-} Trial;
+} Contest;
 
-/* Release with trial_free, whatever happens. */
-Status trial_new(Trial *trial, const Row *row, Error *err);
-void trial_free(Trial *trial);
+/* Release with contest_free, whatever happens. */
+Status contest_new(Contest *contest, const Row *row, Error *err);
+void contest_free(Contest *contest);
 
 /* Runs the first `count` starts. False if the peer reports a failure. */
-bool trial_run(const Trial *trial, const Peer *peer, void *prepared, size_t count);
+bool contest_run(const Contest *contest, const Peer *peer, void *prepared, size_t count);
 /* The largest error that the last such run left; infinite if a state is not finite. */
-double trial_error(const Trial *trial, size_t count);
+double contest_error(const Contest *contest, size_t count);
 
 #endif
