@@ -252,6 +252,7 @@ static void judge_energy_error(const Gauge *gauge, Record *record)
         .conservative = gauge->conservative,
         .rounding = rounding,
         .roundings = measurement->compensated ? 0 : record->steps,
+        .scale = record->energy_scale,
         .floor = record->energy_floor,
         .turns = gauge->turns.most,
     };

@@ -99,9 +99,6 @@ static Status write_curves(const Recorder *recorder, const Measurement *measurem
 
 static void record_outcome(Record *record, const Outcome *outcome, const Wide *final, size_t dim)
 {
-    record->status = outcome->status;
-    if (outcome->note[0])
-        run_add_note(record, "%s", outcome->note);
     record->t_reached = outcome->t_reached;
     record->steps = (double)outcome->steps;
     record->rejected = (double)outcome->rejected;
@@ -157,12 +154,17 @@ Status measure(Record *record, const Measurement *measurement, Error *err)
 
     Status status = interrupted() ? fail(err, INTERRUPTED, "interrupted") : OK;
     if (status == OK) {
+        record->status = outcome.status;
+        if (outcome.note[0])
+            run_add_note(record, "%s", outcome.note);
+    }
+    if (status == OK && outcome.status != RUN_UNSUPPORTED) {
         record_outcome(record, &outcome, final, dim);
         gauge_finish(recorder.gauge, record);
         if (measurement->reference)
             record_reference(record, measurement->reference, final, dim);
         drop_overflows(record);
-        if (recorder.series)
+        if (recorder.series && !isnan(recorder.last_time))
             status = write_curves(&recorder, &resolved, record->conservative, err);
     }
     free(final);

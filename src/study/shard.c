@@ -17,7 +17,7 @@ double run_steps(const Experiment *experiment, const Run *run)
     if (run->scheme.adaptive)
         return NAN;
     double ratio = experiment->duration.hi / run->dt.hi;
-    return fmax(1, ceil(ratio * (1 - 4 * DBL_EPSILON)));
+    return fmax(1, ceil(ratio * (1 - 8 * DBL_EPSILON)));
 }
 
 /* Supposes a motion on the scale of the system's unit of time. The root is taken in powers of two,

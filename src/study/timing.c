@@ -18,7 +18,7 @@ enum { ROUNDS = 15, FEWEST_FOR_RANKS = 6 };
 static const struct {
     double up_to_seconds;
     size_t samples;
-} allowances[] = {{0.002, ROUNDS}, {0.01, 9}, {0.1, FEWEST_FOR_RANKS}, {2, 3}, {INFINITY, 2}};
+} allowances[] = {{0.002, ROUNDS}, {0.01, 9}, {0.05, FEWEST_FOR_RANKS}, {2, 3}, {INFINITY, 2}};
 
 /* A run longer than this warms the caches itself, in a negligible part of its time. */
 static const double self_warming_seconds = 0.01;

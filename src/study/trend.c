@@ -4,6 +4,11 @@
 
 #include <gsl/gsl_statistics_double.h>
 
+typedef enum { BOUNDED, DRIFTING, RANDOM_WALK, ROUND_OFF, UNCLEAR } Trend;
+
+/* Shares of the largest error. Steady growth between the two is neither drifting nor bounded. */
+static const double negligible_growth = 0.02, material_growth = 0.25;
+
 /* The run as `count` equal blocks of time. Errors are in units of the largest. */
 typedef struct {
     size_t count;
@@ -122,39 +127,70 @@ static double largest_in(const Blocks *blocks, size_t from, size_t to)
                 -gsl_stats_min(blocks->low + from, 1, to - from));
 }
 
-static bool stays_bounded(const History *history, bool conservative)
+/* A conservative system's error is bounded if it keeps swinging about one level, near 0. */
+static bool keeps_swinging(const History *history)
 {
     Blocks blocks = blocks_of(history, 8);
-    double early = largest_in(&blocks, 0, 4), late = largest_in(&blocks, 4, 8);
-    /* Where energy is lost or fed in, an error may die away or settle. */
-    if (!conservative)
-        return late <= 1.05 * early;
-    /* Otherwise it must keep swinging about one level. */
     double band = gsl_stats_mean(blocks.band, 1, blocks.count);
-    return late <= 1.5 * early && range_of(blocks.mean, blocks.count) <= band / 4;
+    return largest_in(&blocks, 4, 8) <= 1.5 * largest_in(&blocks, 0, 4) &&
+           range_of(blocks.mean, blocks.count) <= band / 4 &&
+           fabs(gsl_stats_mean(blocks.middle, 1, blocks.count)) <= band;
 }
 
-const char *energy_trend(const TrendEvidence *evidence)
+static Trend conservative_trend(const History *history)
+{
+    double growth = steady_growth(history);
+    if (growth >= material_growth)
+        return DRIFTING;
+    if (walks_at_random(history))
+        return RANDOM_WALK;
+    return growth < negligible_growth && keeps_swinging(history) ? BOUNDED : UNCLEAR;
+}
+
+/* Where energy is lost or fed in, the error follows the slow course of the true energy: it may die
+ * away, or swing ever wider as the run falls out of step with a beat. Such a course can pass for a
+ * random walk, so only an error that rounding explains is called one. */
+static Trend forced_trend(const History *history, bool from_rounding)
+{
+    Blocks quarters = blocks_of(history, 4);
+    double growth = steady_growth(history), reach[4];
+    for (size_t i = 0; i < 4; i++)
+        reach[i] = largest_in(&quarters, i, i + 1);
+    if (growth >= material_growth && reach[3] >= 0.95)
+        return DRIFTING;
+    if (from_rounding)
+        return walks_at_random(history) ? RANDOM_WALK : UNCLEAR;
+    if (reach[0] < reach[1] && reach[1] < reach[2] && reach[2] < reach[3] &&
+        reach[3] >= 2 * reach[0])
+        return DRIFTING;
+    bool settled = fmax(reach[2], reach[3]) <= 1.05 * fmax(reach[0], reach[1]);
+    return settled && growth < negligible_growth ? BOUNDED : UNCLEAR;
+}
+
+static Trend find_trend(const TrendEvidence *evidence)
 {
     const History *history = evidence->history;
     double largest = history_largest(history);
     if (history->last_time == 0)
-        return "unclear";
+        return UNCLEAR;
     if (largest <= 4 * evidence->rounding)
-        return "round-off";
+        return ROUND_OFF;
 
     bool from_rounding = largest <= evidence->rounding * (4 + sqrt(evidence->roundings) / 2);
-    const char *otherwise = from_rounding ? "round-off" : "unclear";
-    if (largest <= 4 * evidence->floor || evidence->turns < TREND_TURNS ||
-        blocks_of(history, 16).count < 16)
-        return otherwise;
+    Trend trend = UNCLEAR;
+    if (largest > 4 * evidence->floor && evidence->turns >= TREND_TURNS &&
+        blocks_of(history, 16).count == 16)
+        trend = evidence->conservative ? conservative_trend(history)
+                                       : forced_trend(history, from_rounding);
+    if (from_rounding && (trend == BOUNDED || trend == UNCLEAR))
+        return ROUND_OFF;
+    /* An error as large as the motion has only run out of room to grow. */
+    return trend == BOUNDED && largest > evidence->scale / 2 ? UNCLEAR : trend;
+}
 
-    double growth = steady_growth(history);
-    if (growth >= 0.25)
-        return "drifting";
-    if (walks_at_random(history))
-        return "random-walk";
-    if (!from_rounding && growth < 0.02 && stays_bounded(history, evidence->conservative))
-        return "bounded";
-    return otherwise;
+const char *energy_trend(const TrendEvidence *evidence)
+{
+    static const char *const names[] = {"bounded", "drifting", "random-walk", "round-off",
+                                        "unclear"};
+    return names[find_trend(evidence)];
 }

@@ -12,6 +12,7 @@ typedef struct {
     bool conservative;
     double rounding;  /* what one rounding of the state or the energy can change the energy by */
     double roundings; /* how many add up along the run */
+    double scale;     /* the energy of the motion itself */
     double floor;     /* the uncertainty of the true energy */
     size_t turns;     /* of the state that has most; need not be counted past TREND_TURNS */
 } TrendEvidence;

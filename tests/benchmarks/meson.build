@@ -1,1 +1,6 @@
 
+
+benchmark(
+  'study-costs', python, args: files('study_costs.py'), depends: pendulab, env: test_environment,
+  timeout: 900,
+)

@@ -14,8 +14,9 @@ typedef double (*Curve)(double t);
 
 static TrendEvidence evidence_for(const History *history)
 {
-    return (TrendEvidence){history, .conservative = true, .rounding = 1e-15, .roundings = STEPS,
-                           .turns = TREND_TURNS};
+    return (TrendEvidence){history,           .conservative = true,
+                           .rounding = 1e-15, .roundings = STEPS,
+                           .scale = 100,      .turns = TREND_TURNS};
 }
 
 static void follow(History *history, Curve error, double duration)
@@ -88,6 +89,21 @@ static double one_jump(double t)
     return t > 30 ? 1 : 0;
 }
 
+static double quick_rise(double t)
+{
+    return -expm1(-20 * t) + ripple(t) / 10;
+}
+
+static double as_large_as_the_motion(double t)
+{
+    return 100 * ripple(t);
+}
+
+static double widening_beats(double t)
+{
+    return t * sin(t / 3);
+}
+
 static double slow_hump(double t)
 {
     return sin(M_PI * t / DURATION);
@@ -123,6 +139,9 @@ static void test_each_shape_gets_its_verdict_even_if_the_run_ends_early(void **s
         {hint_under_ripple, true, "unclear"},
         {one_jump, true, "unclear"},
         {slow_hump, true, "unclear"},
+        {quick_rise, true, "unclear"},
+        {as_large_as_the_motion, false, "unclear"},
+        {widening_beats, false, "drifting"},
         {last_bit, true, "round-off"},
     };
     const double planned[] = {DURATION, 777 * DURATION};
@@ -158,7 +177,7 @@ static void test_random_walks_are_seldom_taken_for_anything_else(void **state)
     int recognised = 0, mistaken = 0;
     for (int i = 0; i < WALKS; i++) {
         History history;
-        follow_random_walk(&history, 1e-6);
+        follow_random_walk(&history, i % 2 ? 1e-6 : 1e-16);
         TrendEvidence evidence = evidence_for(&history);
         evidence.conservative = i % 2;
         const char *trend = energy_trend(&evidence);

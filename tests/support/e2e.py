@@ -40,6 +40,12 @@ def summary(folder):
     return rows(Path(folder) / "summary.csv")
 
 
+def records(folder):
+    """Each run's record, which holds more than its row of the summary."""
+    lines = (Path(folder) / "records.jsonl").read_text(encoding="utf-8").splitlines()
+    return [json.loads(line) for line in lines]
+
+
 def manifest(folder):
     return json.loads((Path(folder) / "manifest.json").read_text(encoding="utf-8"))
 

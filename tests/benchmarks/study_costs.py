@@ -1,0 +1,73 @@
+"""What studies cost: RK4 beside GSL's, the memory of a long run, and the growth of a large sweep.
+
+Each target is a ratio measured in one run, or a limit on memory."""
+
+import os
+import time
+
+import e2e
+
+
+def simple(duration, sweeps):
+    return f"[experiment]\nsystem = simple\nduration = {duration}\ntime_limit = 600\n{sweeps}\n"
+
+
+class StudyCosts(e2e.TestCase):
+    def cost_of(self, name, text, *arguments):
+        """Seconds and peak megabytes. The compiler must not be needed, or it would be counted."""
+        self.write(f"{name}.ini", text)
+        start = time.perf_counter()
+        process = self.start("run", f"{name}.ini", "--no-plots", "-q", *arguments)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        self.assertEqual(process.returncode, 0)
+        self.assertEqual({row["status"] for row in e2e.summary(self.results(name))}, {"ok"})
+        return seconds, usage.ru_maxrss / 1024
+
+    def results(self, name):
+        return self.folder / "results" / name
+
+    def setUp(self):
+        super().setUp()
+        self.run_experiment(simple(1, "[sweep compile]\nmethods = rk4, gsl-rk4\ndt = 0.1"))
+
+    def test_rk4_at_half_the_step_gives_gsls_trajectory_in_half_its_time(self):
+        sweeps = "[sweep a]\nmethods = rk4\ndt = 0.005\n[sweep b]\nmethods = gsl-rk4\ndt = 0.01"
+        self.cost_of("pair", simple(80, sweeps))
+        ours, gsl = e2e.summary(self.results("pair"))
+        apart = max(abs(float(ours[c]) - float(gsl[c])) for c in ("final_theta", "final_omega"))
+        ratio = float(ours["seconds"]) / float(gsl["seconds"])
+        print(f"rk4 at dt/2 takes {ratio:.2f} of gsl-rk4's time at dt, and ends {apart:.1e} away")
+        self.assertLess(apart, 1e-3 * float(ours["error"]))
+        self.assertLessEqual(ratio, 0.5)
+
+    def test_a_run_of_1e8_steps_stays_under_50_megabytes(self):
+        text = simple(80, "[sweep long]\nmethods = rk4\ndt = 8e-7")
+        seconds, megabytes = self.cost_of("long", text, "--no-timing")
+        print(f"recording 1e8 steps takes {seconds:.1f} s and {megabytes:.0f} MB")
+        self.assertEqual(float(e2e.summary(self.results("long"))[0]["steps"]), 1e8)
+        self.assertLess(megabytes, 50)
+
+    def test_ten_times_the_runs_cost_at_most_eleven_times_as_much(self):
+        def sweep(count):
+            return simple(
+                1,
+                "[sweep many]\nmethods = rk4\ndt = linspace(0.01, 0.02, 10)\n"
+                f"l = linspace(1, 2, {count // 10})",
+            )
+
+        for options in (["--no-timing"], []):
+            few = self.cost_of("few", sweep(1000), *options)
+            many = self.cost_of("many", sweep(10000), *options)
+            print(
+                f"{'untimed' if options else 'timed'}: 1,000 runs take {few[0]:.1f} s and "
+                f"{few[1]:.0f} MB, and 10,000 take {many[0] / few[0]:.1f} and "
+                f"{many[1] / few[1]:.1f} times that"
+            )
+            self.assertLessEqual(many[0], 11 * few[0])
+            self.assertLessEqual(many[1], 11 * few[1])
+
+
+if __name__ == "__main__":
+    e2e.main()
