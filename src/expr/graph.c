@@ -8,35 +8,38 @@
 
 #include "base/memory.h"
 
+enum { ARITHMETIC_CYCLES = 4, DIVISION_CYCLES = 14, FUNCTION_CYCLES = 40 };
+
 static const struct {
     const char *name;
     int arity;
+    uint32_t cycles;
 } operations[OP_COUNT] = {
-    [OP_NUMBER] = {"number", 0},
-    [OP_PI] = {"pi", 0},
-    [OP_TIME] = {"t", 0},
-    [OP_STATE] = {"state", 0},
-    [OP_PARAMETER] = {"parameter", 0},
-    [OP_ADD] = {"+", 2},
-    [OP_SUB] = {"-", 2},
-    [OP_MUL] = {"*", 2},
-    [OP_DIV] = {"/", 2},
-    [OP_POW] = {"pow", 2},
-    [OP_ATAN2] = {"atan2", 2},
-    [OP_NEG] = {"-", 1},
-    [OP_SIN] = {"sin", 1},
-    [OP_COS] = {"cos", 1},
-    [OP_TAN] = {"tan", 1},
-    [OP_ASIN] = {"asin", 1},
-    [OP_ACOS] = {"acos", 1},
-    [OP_ATAN] = {"atan", 1},
-    [OP_SINH] = {"sinh", 1},
-    [OP_COSH] = {"cosh", 1},
-    [OP_TANH] = {"tanh", 1},
-    [OP_EXP] = {"exp", 1},
-    [OP_LOG] = {"log", 1},
-    [OP_SQRT] = {"sqrt", 1},
-    [OP_BRANCH] = {"branch", 3},
+    [OP_NUMBER] = {"number", 0, 0},
+    [OP_PI] = {"pi", 0, 0},
+    [OP_TIME] = {"t", 0, 0},
+    [OP_STATE] = {"state", 0, 0},
+    [OP_PARAMETER] = {"parameter", 0, 0},
+    [OP_ADD] = {"+", 2, ARITHMETIC_CYCLES},
+    [OP_SUB] = {"-", 2, ARITHMETIC_CYCLES},
+    [OP_MUL] = {"*", 2, ARITHMETIC_CYCLES},
+    [OP_DIV] = {"/", 2, DIVISION_CYCLES},
+    [OP_POW] = {"pow", 2, ARITHMETIC_CYCLES}, /* nearly always a square */
+    [OP_ATAN2] = {"atan2", 2, FUNCTION_CYCLES},
+    [OP_NEG] = {"-", 1, 1},
+    [OP_SIN] = {"sin", 1, FUNCTION_CYCLES},
+    [OP_COS] = {"cos", 1, FUNCTION_CYCLES},
+    [OP_TAN] = {"tan", 1, FUNCTION_CYCLES},
+    [OP_ASIN] = {"asin", 1, FUNCTION_CYCLES},
+    [OP_ACOS] = {"acos", 1, FUNCTION_CYCLES},
+    [OP_ATAN] = {"atan", 1, FUNCTION_CYCLES},
+    [OP_SINH] = {"sinh", 1, FUNCTION_CYCLES},
+    [OP_COSH] = {"cosh", 1, FUNCTION_CYCLES},
+    [OP_TANH] = {"tanh", 1, FUNCTION_CYCLES},
+    [OP_EXP] = {"exp", 1, FUNCTION_CYCLES},
+    [OP_LOG] = {"log", 1, FUNCTION_CYCLES},
+    [OP_SQRT] = {"sqrt", 1, DIVISION_CYCLES},
+    [OP_BRANCH] = {"branch", 3, ARITHMETIC_CYCLES},
 };
 
 int op_arity(Op op)
@@ -47,6 +50,11 @@ int op_arity(Op op)
 const char *op_name(Op op)
 {
     return operations[op].name;
+}
+
+uint32_t op_cycles(Op op)
+{
+    return operations[op].cycles;
 }
 
 typedef struct {
@@ -163,8 +171,13 @@ size_t graph_size(const ExprGraph *graph)
 Expr graph_intern(ExprGraph *graph, Op op, Expr a, Expr b, Expr c)
 {
     ExprNode node = {.op = op, .operand = {a, b, c}};
-    for (size_t i = 0; i < COUNT_OF(node.operand) && node.operand[i] != EXPR_NONE; i++)
-        node.uses |= graph->nodes[node.operand[i]].uses;
+    for (size_t i = 0; i < COUNT_OF(node.operand) && node.operand[i] != EXPR_NONE; i++) {
+        const ExprNode *operand = &graph->nodes[node.operand[i]];
+        node.uses |= operand->uses;
+        node.latency = operand->latency > node.latency ? operand->latency : node.latency;
+    }
+    if (node.uses & (USES_TIME | USES_STATE))
+        node.latency += operations[op].cycles;
     return intern(graph, &node);
 }
 

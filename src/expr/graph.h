@@ -49,6 +49,7 @@ enum { USES_TIME = 1, USES_STATE = 2, USES_PARAMETER = 4 };
 typedef struct {
     Op op;
     unsigned uses;
+    uint32_t latency; /* rough CPU cycles from the state to this value; 0 for a constant */
     Expr operand[3];
     uint32_t index;     /* OP_STATE, OP_PARAMETER */
     const char *number; /* OP_NUMBER: its exact value, "-12" or "981/100"; the graph owns it */
@@ -58,6 +59,8 @@ typedef struct {
 int op_arity(Op op);
 /* "sin" for a function, which is also its name in C; "+" for an operator. */
 const char *op_name(Op op);
+/* A rough latency, for choosing between equal expressions. */
+uint32_t op_cycles(Op op);
 
 /* Adding nodes is not thread-safe. */
 typedef struct ExprGraph ExprGraph;

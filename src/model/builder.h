@@ -54,6 +54,9 @@ void equations_read(Builder *builder);
 /* lagrangian.c */
 void lagrangian_declare(Builder *builder);
 void lagrangian_read(Builder *builder);
+/* Refuses an energy that is discontinuous at these values: its derivative would miss the impulse.
+ */
+void lagrangian_check_jumps(const Builder *builder, const double *values);
 
 /* structure.c */
 void find_structure(System *system);

@@ -4,7 +4,7 @@
 
 #include "model/system.h"
 
-/* Fills the system's power_terms. */
-void find_power_terms(System *system);
+/* Fills the system's power_terms with what is left of `rate`, which is dE/dt, once simplified. */
+void find_power_terms(System *system, Expr rate);
 
 #endif

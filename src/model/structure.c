@@ -30,5 +30,5 @@ void find_structure(System *system)
     system->switches = switches.nodes;
     system->switch_count = switches.count;
     if (!system->mass && system->energy != EXPR_NONE)
-        find_power_terms(system);
+        find_power_terms(system, expr_time_derivative(system->graph, system->energy, system->rhs));
 }

@@ -45,8 +45,10 @@ static void read_definitions(Builder *builder)
 static void check_defaults(const Builder *builder)
 {
     const System *system = builder->system;
-    Wide *values = allocate(system->parameter_count + system->dim, sizeof *values);
-    values_wide(values, system, (Overrides){0}, builder->err);
+    double *values = allocate(system->parameter_count + system->dim, sizeof *values);
+    values_default(values, system, builder->err);
+    if (system->mass && !builder_failed(builder))
+        lagrangian_check_jumps(builder, values);
     free(values);
 }
 
@@ -61,8 +63,8 @@ static void build(Builder *builder)
     if (builder->system->dim == 0 || builder->system->dim > STATE_LIMIT)
         return;
     read_definitions(builder);
-    (lagrangian ? lagrangian_read : equations_read)(builder);
     read_units_and_limits(builder);
+    (lagrangian ? lagrangian_read : equations_read)(builder);
     read_defaults(builder);
     check_defaults(builder);
     read_drawing(builder);
@@ -175,6 +177,7 @@ void system_free(System *system)
         system->pivots,
         system->mass,
         system->forces,
+        system->accelerations,
         system->power_terms,
         system->comparisons,
         system->bobs,

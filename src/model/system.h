@@ -70,8 +70,10 @@ typedef struct {
     Expr *pivots;
     size_t pivot_count;
 
-    /* Lagrange's equations as mass[dof * dof] q'' = forces[dof]; NULL for [equations]. */
-    Expr *mass, *forces;
+    /* Lagrange's equations for people to read, as mass[dof * dof] q'' = forces[dof], and solved
+     * for q'' unless that is unreadable. NULL for [equations]. */
+    Expr *mass, *forces, *accelerations;
+    Expr readable_energies[2]; /* kinetic and potential, if there is a `mass` */
     /* The terms whose sum is dE/dt; there are none if it is 0 for any parameters. */
     Expr *power_terms;
     size_t power_term_count;

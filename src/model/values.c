@@ -80,6 +80,17 @@ Status values_wide(Wide *out, const System *system, Overrides overrides, Error *
     return status;
 }
 
+Status values_default(double *out, const System *system, Error *err)
+{
+    size_t count = system->parameter_count + system->dim;
+    Wide *wide = allocate(count, sizeof *wide);
+    Status status = values_wide(wide, system, (Overrides){0}, err);
+    for (size_t i = 0; i < count; i++)
+        out[i] = wide[i].hi;
+    free(wide);
+    return status;
+}
+
 bool values_depend_on(const System *system, size_t symbol)
 {
     for (size_t i = 0; i < system->parameter_count + system->dim; i++) {

@@ -24,6 +24,8 @@ typedef struct {
  * Thread-safe. */
 Status values_mpfr(mpfr_ptr out, const System *system, Overrides overrides, Error *err);
 Status values_wide(Wide *out, const System *system, Overrides overrides, Error *err);
+/* The defaults, as doubles. */
+Status values_default(double *out, const System *system, Error *err);
 
 /* Whether some other symbol's default uses this one. */
 bool values_depend_on(const System *system, size_t symbol);

@@ -1,0 +1,26 @@
+/* Expressions as text for people. */
+#ifndef EXPR_PRINT_H
+#define EXPR_PRINT_H
+
+#include "base/text.h"
+#include "expr/graph.h"
+
+typedef struct {
+    bool latex; /* otherwise the text parses back to the same value */
+    const char *const *parameter_names, *const *state_names; /* as they are to appear */
+    const char *part_prefix;                                 /* "w" calls the parts w1, w2, ... */
+} PrintStyle;
+
+/* Long subexpressions that are used more than once are named, so that the text cannot explode. */
+typedef struct {
+    char **texts; /* one for each root */
+    size_t count;
+    char **part_names, **part_texts; /* each part uses only those before it */
+    size_t part_count;
+} Printed;
+
+Printed expr_print(const ExprGraph *graph, const Expr *roots, size_t count,
+                   const PrintStyle *style);
+void printed_free(Printed *printed);
+
+#endif
