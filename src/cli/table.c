@@ -8,7 +8,8 @@
 
 const OptionSpec option_specs[] = {
     {"output", 'o', VALUE_FOLDER, "ROOT", AT(output), "the folder for results (default: results)"},
-    {"output", 'o', VALUE_FILE, "FILE.gif", AT(output), "the file to write", .listed_as = "gif"},
+    {"output", 'o', VALUE_FILE, "ROOT|FILE.gif", AT(output),
+     "a folder (default: results), or the file itself", .listed_as = "gif"},
     {"set", 0, VALUE_SETTING, "SECTION.KEY=VALUE", AT(edits),
      "replace or add a key; a sweep goes by its name; may be repeated"},
     {"stepper", 0, VALUE_STEPPER, "FILE.c", AT(edits),
