@@ -6,6 +6,7 @@ cli_sources = files(
   'command_list.c',
   'command_merge.c',
   'command_plot.c',
+  'command_recommend.c', 'method_choice.c',
   'command_run.c',
 )
 cli = declare_dependency(

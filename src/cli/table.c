@@ -107,6 +107,21 @@ const Command commands[] = {
                      "animate slack-spring --set experiment.duration=40"},
     },
     {
+        .name = "recommend",
+        .run = command_recommend,
+        .arguments = "FILE",
+        .argument_kind = VALUE_EXPERIMENT,
+        .options = "error energy-error methods json set stepper jobs quiet",
+        .summary = "find the cheapest method and setting for an accuracy",
+        .description = "Searches every method that applies for its cheapest step or tolerance "
+                       "that meets --error or --energy-error, as finer settings must too, and "
+                       "ranks them by time. If the target cannot be met, says why and what would "
+                       "meet it, and exits with 1.",
+        .examples = {"recommend simple --error 1e-8",
+                     "recommend simple --energy-error 1e-6 --methods verlet,rk4 --json",
+                     "recommend damped --error 1e-6 --set experiment.duration=20"},
+    },
+    {
         .name = "merge",
         .run = command_merge,
         .arguments = "DIR...",

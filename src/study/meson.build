@@ -11,6 +11,7 @@ sources += files(
 )
 sources += files(
   'cost.c', 'judge.c', 'judge_cost.c', 'judge_energy.c', 'judge_gaps.c', 'judge_labels.c',
-  'judge_looks.c', 'judge_orders.c', 'orders.c', 'wording.c',
+  'judge_looks.c', 'judge_orders.c', 'orders.c', 'recommend.c', 'recommend_refusal.c',
+  'recommend_search.c', 'wording.c',
 )
 sources += files('audit.c', 'audit_bench.c', 'audit_geometry.c', 'audit_order.c')

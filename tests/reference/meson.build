@@ -1,1 +1,4 @@
-
+unit_tests += [
+  'reference/convolve', 'reference/taylor', 'reference/switches', 'reference/elliptic',
+  'reference/fallback',
+]
