@@ -9,7 +9,10 @@
 #include "base/memory.h"
 #include "reference/solution.h"
 
-enum { STENCIL = 6 }; /* the steps through which each piece of the curve is drawn */
+enum {
+    STENCIL = 6,        /* the steps through which each piece of the curve is drawn */
+    FEWEST_STEPS = 500, /* so that the two steppers are compared all along the run */
+};
 
 typedef struct {
     const Inputs *inputs;
@@ -125,7 +128,7 @@ static bool follow(Path *path, Equations *equations, const gsl_odeiv2_step_type 
         gsl_odeiv2_driver_alloc_y_new(&system, type, h, 1e-2 * tolerance * scale, tolerance);
     bool ok = driver != NULL;
     for (size_t steps = 0; ok && row[0] < inputs->duration; steps++) {
-        h = fmin(h, inputs->duration / (4 * STENCIL));
+        h = fmin(h, inputs->duration / FEWEST_STEPS);
         ok = gsl_odeiv2_evolve_apply(driver->e, driver->c, driver->s, &system, row,
                                      inputs->duration, &h, y) == GSL_SUCCESS &&
              all_finite(y, dim) && !inputs_expired(inputs) &&
@@ -177,7 +180,7 @@ static void interpolate(Curve *curve, const Path *path)
 static double cross_check(Solution *solution, const Inputs *inputs, const Path *sparse,
                           double tolerance)
 {
-    const double safety = 2;
+    const double safety = 4;
     size_t dim = inputs->system->dim;
     double *state = allocate(dim, sizeof *state), scale = 0;
     const double *row = sparse->rows;

@@ -14,8 +14,8 @@ _Static_assert(JET_BITS_LIMIT + GUARD_BITS < CONVOLVE_LIMB_LIMIT * GMP_NUMB_BITS
 
 mpfr_prec_t jet_precision(int bits)
 {
-    /* MPFR is fastest one bit short of whole limbs. */
-    return ((bits + GUARD_BITS) / GMP_NUMB_BITS + 1) * GMP_NUMB_BITS - 1;
+    /* Not rounded up to whole limbs: two passes that round alike would share their errors. */
+    return bits + GUARD_BITS;
 }
 
 size_t jet_order(int bits)
@@ -32,7 +32,7 @@ double jet_allowance(const Jet *jet, size_t k)
 static int limbs_for_term(const Jet *jet, size_t k)
 {
     int wanted = (int)(jet->bits + jet_allowance(jet, k) + 12) / GMP_NUMB_BITS + 1;
-    int held = (int)(jet_precision(jet->bits) / GMP_NUMB_BITS) + 1;
+    int held = (int)((jet_precision(jet->bits) - 1) / GMP_NUMB_BITS) + 1;
     return wanted < held ? wanted : held;
 }
 

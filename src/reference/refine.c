@@ -109,7 +109,7 @@ bool solve_taylor(Solution *solution, const Inputs *inputs)
         if (fine.end != PASS_OK)
             break;
         memcpy(solution->final, fine.final, dim * sizeof *fine.final);
-        solution_compare(solution, coarse.final, dim, ldexp(fine.scale, -fine.bits));
+        solution_compare(solution, coarse.final, dim, ldexp(fine.scale, -coarse.bits));
         double needed = bits_needed(inputs, &coarse, &fine, solution->error);
         if (needed == coarse.bits) {
             solution->solver = SOLVED_TAYLOR;

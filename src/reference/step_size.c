@@ -61,8 +61,9 @@ static double opposition(const Jet *jet, mpfr_srcptr series, size_t leading, dou
 double sign_keeping_step(const Jet *jet, mpfr_srcptr series, size_t leading, double log_share,
                          double log_step)
 {
-    /* Newton's method on a convex function comes from above, so it aims a little low. */
-    const double margin = 1e-10;
+    /* Newton's method on a convex function comes from above, so it aims a little low: by an amount
+     * that differs between precisions, so that they do not stop equally short of a root. */
+    double margin = 1e-12 * jet->bits;
     for (int round = 0; round < 100; round++) {
         double slope, excess = opposition(jet, series, leading, log_step, &slope) - log_share;
         if (excess < -margin / 2)
