@@ -19,7 +19,7 @@ add_test_setup('default', exclude_suites: ['install', 'cluster'], is_default: tr
 subdir('support')
 foreach folder : [
   'base', 'config', 'expr', 'model', 'kernel', 'method', 'backend', 'reference', 'results', 'study',
-  'report', 'cli', 'benchmarks', 'peers', 'install', 'cluster',
+  'report', 'cli', 'fuzz', 'benchmarks', 'peers', 'install', 'cluster',
 ]
   subdir(folder)
 endforeach
