@@ -23,7 +23,7 @@ static const char TAIL[] =
     "; A sweep runs every combination of its lists. `pendulab list methods` names the methods.\n"
     "[sweep fixed]\n"
     "methods = euler-cromer, rk4\n"
-    "dt = 0.01, 0.005, 0.002, 0.001 ; or geomspace(1e-2, 1e-4, 9)\n"
+    "dt = 0.005, 0.002, 0.001, 0.0005 ; or geomspace(1e-2, 1e-4, 9)\n"
     "; figures = each ; an energy figure for every run\n"
     "; precision = double, float\n"
     "\n"

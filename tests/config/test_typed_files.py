@@ -170,7 +170,7 @@ class TypedFiles(e2e.TestCase):
         self.pendulab("run", "in/...ini", "--no-timing", "-o", "a/out")
         outside = [name for name in e2e.files_in(self.folder)
                    if not name.startswith("a/out/experiment/")]
-        self.assertEqual(outside, ["in/...ini"])
+        self.assertEqual(outside, ["a/out/index.html", "in/...ini"])
         self.assertEqual(e2e.summary(self.folder / "a/out/experiment")[0]["sweep"], "../../../escape")
 
     def test_set_changes_a_shipped_experiment(self):

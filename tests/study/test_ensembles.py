@@ -102,9 +102,9 @@ class Ensembles(e2e.TestCase):
 
     def test_merged_shards_are_the_unsharded_run(self):
         cases = [(GRID.format(kind="ensemble", count=101), 3), (BLOW_UP, 4),
-                 (FOLLOWING.format(k="1, 2.5, 4"), 7)]
+                 (FOLLOWING.format(k="linspace(1, 4, 201)"), 3), (FOLLOWING.format(k="4"), 3)]
         for number, (text, count) in enumerate(cases):
-            with self.subTest(count):
+            with self.subTest(number):
                 whole = self.run_experiment(text)
                 for shard in range(1, count + 1):
                     self.run_experiment(text, "--shard", f"{shard}/{count}", "-o", f"{number}-{shard}")
