@@ -4,3 +4,7 @@ benchmark(
   'study-costs', python, args: files('study_costs.py'), depends: pendulab, env: test_environment,
   timeout: 900,
 )
+benchmark(
+  'ensemble-scaling', python, args: files('ensemble_scaling.py'), depends: pendulab,
+  env: test_environment, timeout: 900,
+)
