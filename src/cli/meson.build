@@ -8,6 +8,7 @@ cli_sources = files(
   'command_plot.c',
   'command_recommend.c', 'method_choice.c',
   'command_run.c',
+  'command_show.c',
 )
 cli = declare_dependency(
   link_with: static_library('cli', cli_sources, dependencies: core),

@@ -59,6 +59,18 @@ const Command commands[] = {
         .examples = {"plot results/simple", "plot results/simple --format svg,png,pdf"},
     },
     {
+        .name = "show",
+        .run = command_show,
+        .arguments = "SYSTEM|FILE",
+        .argument_kind = VALUE_EXPERIMENT,
+        .options = "latex set",
+        .summary = "print a system's equations, energy, defaults and structure",
+        .description = "Prints the equations of motion, derived if the system is a Lagrangian, and "
+                       "the structure that decides which methods apply. FILE is an experiment or "
+                       "a system's own file.",
+        .examples = {"show spring", "show double --latex", "show damped --set parameters.b=0"},
+    },
+    {
         .name = "init",
         .run = command_init,
         .arguments = "FILE",

@@ -165,13 +165,15 @@ static void elimination_free(Elimination *work)
     free(work->order);
 }
 
-/* Keeps `x` and its pivots if they beat the solution so far. */
+/* Keeps `x` if it is the first or the cheapest. Any factorisation's pivots have the determinant
+ * as their product, so those of the first, which is the most simplified, serve for all. */
 static void offer(const Elimination *work, const Expr *x, Solution *solution)
 {
-    const ExprGraph *graph = work->matrix.graph;
     size_t n = work->matrix.n;
-    if (solution->x[0] != EXPR_NONE && expr_cost(graph, x, n) >= expr_cost(graph, solution->x, n))
+    if (solution->x[0] != EXPR_NONE) {
+        expr_keep_cheaper(work->matrix.graph, solution->x, x, n);
         return;
+    }
     memcpy(solution->x, x, n * sizeof *x);
     if (solution->pivots)
         memcpy(solution->pivots, work->pivots, n * sizeof *x);

@@ -13,7 +13,8 @@ typedef struct {
     char *unit;  /* "" if none is given */
     char *value; /* the default: a constant expression, which may use parameters */
     Place place; /* of the default; the system owns the file name */
-    bool angle, must_be_positive;
+    bool angle;  /* its unit is rad, or it has none and is a state inside a sine or cosine */
+    bool must_be_positive;
 } Symbol;
 
 /* A curve from [compare NAME], in t and the parameters; a state in it means its initial value. */

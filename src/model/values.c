@@ -7,8 +7,7 @@
 #include "expr/multiprecision.h"
 #include "model/formulas.h"
 
-/* The units that may follow a symbol's value, judging by the unit that it is in. */
-static Quantity quantity_of(const Symbol *symbol)
+Quantity symbol_quantity(const Symbol *symbol)
 {
     if (!*symbol->unit)
         return QUANTITY_ANY;
@@ -26,7 +25,7 @@ static Formula *formulas_of(const System *system, Overrides overrides)
         /* Only a system that has been refused for it lacks a value. */
         const char *text = symbol->value ? symbol->value : "1";
         formulas[i] =
-            (Formula){{symbol->name, text, symbol->place}, quantity_of(symbol), EXPR_NONE};
+            (Formula){{symbol->name, text, symbol->place}, symbol_quantity(symbol), EXPR_NONE};
     }
     for (const Override *o = overrides.items; o && o < overrides.items + overrides.count; o++)
         formulas[o->symbol].source = (Source){system->symbols[o->symbol].name, o->text, o->place};

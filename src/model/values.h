@@ -5,6 +5,7 @@
 #include <mpfr.h>
 
 #include "base/wide.h"
+#include "expr/constant.h"
 #include "model/system.h"
 
 /* Replaces one symbol's default. Borrows its text and file name. */
@@ -26,6 +27,9 @@ Status values_mpfr(mpfr_ptr out, const System *system, Overrides overrides, Erro
 Status values_wide(Wide *out, const System *system, Overrides overrides, Error *err);
 /* The defaults, as doubles. */
 Status values_default(double *out, const System *system, Error *err);
+
+/* The units that may follow a symbol's value, judging by the unit that it is in. */
+Quantity symbol_quantity(const Symbol *symbol);
 
 /* Whether some other symbol's default uses this one. */
 bool values_depend_on(const System *system, size_t symbol);
