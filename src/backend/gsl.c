@@ -2,6 +2,7 @@
 
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_odeiv2.h>
+#include <math.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -43,8 +44,13 @@ static void restart(void *self, const Callbacks *callbacks)
 static int step(void *self, double t, double h, double *y)
 {
     Adapter *adapter = self;
-    return gsl_odeiv2_step_apply(adapter->driver->s, t, h, y, adapter->estimate, NULL, NULL,
-                                 &adapter->system);
+    int code = gsl_odeiv2_step_apply(adapter->driver->s, t, h, y, adapter->estimate, NULL, NULL,
+                                     &adapter->system);
+    /* bsimp gives up on a step by returning success with an infinite error estimate. */
+    for (size_t i = 0; i < adapter->system.dimension && code == GSL_SUCCESS; i++)
+        if (!isfinite(adapter->estimate[i]))
+            code = GSL_EDIVERGE;
+    return code;
 }
 
 /* One accepted step at a time, always aimed at the end: an output time would cut a step short. */
@@ -96,6 +102,8 @@ void gsl_library_free(Library *library)
 
 const char *gsl_library_explain(int code, bool adaptive)
 {
+    if (code == GSL_EDIVERGE)
+        return "the stepper abandoned a step, which only an adaptive run can take again";
     if (code != GSL_FAILURE)
         return gsl_strerror(code);
     return adaptive ? "no step was small enough to meet the tolerance"

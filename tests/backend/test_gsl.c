@@ -97,6 +97,21 @@ static void bsimp_gets_the_true_time_derivative(void **state)
     trial_free(trial);
 }
 
+static void a_step_that_bsimp_abandons_is_not_a_result(void **state)
+{
+    (void)state;
+    Trial *trial = trial_new("driven", "gsl-bsimp", (Scheme){0});
+    int abandoned = 0;
+    for (int steps = 8; steps < 200; steps++) {
+        if (trial_run(trial, 1, 1.0 / steps) == RUN_OK)
+            CHECK_NEAR(trial->final[0].hi, 0.183831657338339079, 1e-11); /* data/states.csv */
+        else
+            abandoned += strstr(trial->outcome.note, "abandoned") != NULL;
+    }
+    print_message("%d of 192 runs had a step abandoned\n", abandoned);
+    trial_free(trial);
+}
+
 static void tolerances_that_would_abort_or_never_end_do_neither(void **state)
 {
     (void)state;
@@ -118,6 +133,7 @@ int main(void)
         cmocka_unit_test(neither_recording_nor_repeating_changes_a_run),
         cmocka_unit_test(fixed_steps_do_not_cut_the_newton_iteration_short),
         cmocka_unit_test(bsimp_gets_the_true_time_derivative),
+        cmocka_unit_test(a_step_that_bsimp_abandons_is_not_a_result),
         cmocka_unit_test(tolerances_that_would_abort_or_never_end_do_neither),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
