@@ -21,7 +21,7 @@ enum {
     STAGE_MARGIN = 12,
     SPRING_WIDTH = 10,
 };
-enum { TRAIL_FRAMES = 15, LARGEST_GIF = 1 << 30 };
+enum { TRAIL_FRAMES = 15 };
 
 typedef struct {
     const Animation *animation;
@@ -73,7 +73,7 @@ static void fit_chart(Studio *studio)
 {
     const Animation *animation = studio->animation;
     const System *system = animation->experiment->system;
-    Panel *panel = figure_add_panel(&studio->chart, NULL, linear_scale("t", system->time_unit),
+    Panel *panel = figure_add_panel(&studio->chart, NULL, elapsed_scale(system->time_unit, 0),
                                     linear_scale("E − E(0)", system->energy_unit));
     for (size_t f = 0; f < animation->film_count; f++) {
         Curve *curve = panel_add_curve(panel, NULL, studio->pens[f], MARK_LINE);
@@ -299,18 +299,11 @@ static Status draw(const char *path, const Text *script, Error *err)
     Status status = make_temporary_folder(&folder, err);
     if (status != OK)
         return status;
-    char *script_path = path_join(folder, "animation.gp"), *drawn = path_join(folder, "drawn.gif");
-    Text gif = {0};
+    char *script_path = path_join(folder, "animation.gp");
     status = file_write(script_path, script->data, script->length, err);
     if (status == OK)
-        status = gnuplot_draw(folder, "animation.gp", "gif", drawn, err);
-    if (status == OK)
-        status = file_read(&gif, drawn, LARGEST_GIF, err);
-    if (status == OK)
-        status = file_write(path, gif.data, gif.length, err);
-    text_free(&gif);
+        status = gnuplot_draw(folder, "animation.gp", "gif", path, err);
     remove_tree(folder);
-    free(drawn);
     free(script_path);
     free(folder);
     return status;

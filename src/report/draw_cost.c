@@ -51,6 +51,7 @@ static Panel *add_cost_panel(Figure *figure, const Gallery *gallery, char *title
 static void add_intervals(Panel *panel, Runs runs, Pen pen, Measure measure)
 {
     pen.dash = DASH_SOLID;
+    pen.width = 0.6;
     Curve *bars = panel_add_curve(panel, NULL, pen, MARK_LINE);
     bars->backdrop = true;
     for (size_t i = 0; i < runs.count; i++) {

@@ -251,8 +251,9 @@ void draw_closeup(Gallery *gallery, Runs runs)
                                     linear_scale("E", energy_unit(gallery)));
     add_true_energy(panel, gallery, shown.items[0]);
     add_runs(panel, gallery, shown, BY_METHOD | BY_SETTING, OPENING, "energy");
+    panel->x.ceiling = opening_end(gallery) / 2;
     for (Curve *curve = panel->curves; curve < panel->curves + panel->curve_count; curve++)
-        while (curve->count > 2 && curve->points[curve->count - 2].x >= opening_end(gallery) / 2)
+        while (curve->count > 2 && curve->points[curve->count - 2].x >= panel->x.ceiling)
             curve->count--;
     gallery_add(gallery, &figure);
     runs_free(&shown);

@@ -131,9 +131,12 @@ static Panel *add_state_panel(Figure *figure, const Gallery *gallery, char *titl
     Panel *panel =
         figure_add_panel(figure, title, time_scale(gallery), state_scale(gallery, state));
     curve_add_columns(panel_add_truth(panel), &motion->truth, "t", column);
-    for (size_t i = 0; i < motion->count; i++)
-        curve_add_columns(add_run(panel, motion, i, motion->labels[i]), &motion->runs[i], "t",
-                          column);
+    for (size_t i = 0; i < motion->count; i++) {
+        Curve *curve = add_run(panel, motion, i, motion->labels[i]);
+        curve->pen.dash = i ? DASH_DASHED : DASH_SOLID; /* so that the one beneath shows through */
+        curve_add_columns(curve, &motion->runs[i], "t", column);
+    }
+    panel->x.ceiling = motion->stretch == OPENING ? opening_end(gallery) : 0;
     return panel;
 }
 
@@ -314,6 +317,7 @@ void draw_step_sizes(Gallery *gallery, Runs runs)
         char *title = run_naming(runs.results, method->items[0],
                                  BY_METHOD | (runs_differences(adaptive) & BY_OPTIONS));
         Panel *panel = figure_add_panel(&figure, title, time_scale(gallery), steps);
+        panel->x.ceiling = motion.stretch == OPENING ? opening_end(gallery) : 0;
         for (size_t i = 0; i < shown.count; i++) {
             char *label = run_naming(runs.results, shown.items[i], BY_SETTING);
             add_steps(panel, gallery, shown.items[i], label,

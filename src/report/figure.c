@@ -16,10 +16,29 @@ Scale log_scale(const char *name, const char *unit)
     return scale;
 }
 
-char *scale_label(const Scale *scale)
+Scale elapsed_scale(const char *unit, double end)
 {
-    return *scale->unit ? string_printf("%s (%s)", scale->name, scale->unit)
-                        : string_copy(scale->name);
+    Scale scale = linear_scale("t", unit);
+    scale.from_zero = true;
+    scale.ceiling = end;
+    return scale;
+}
+
+char *scale_label(const Scale *scale, int power)
+{
+    static const char *const raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    Text unit = {0};
+    if (power) {
+        text_add(&unit, power < 0 ? "10⁻" : "10");
+        for (int place = 100; place; place /= 10)
+            text_add(&unit, abs(power) >= place ? raised[abs(power) / place % 10] : "");
+    }
+    text_separate(&unit, *scale->unit ? " " : "");
+    text_add(&unit, scale->unit);
+    char *label = unit.length ? string_printf("%s (%s)", scale->name, text_get(&unit))
+                              : string_copy(scale->name);
+    text_free(&unit);
+    return label;
 }
 
 Panel *figure_add_panel(Figure *figure, char *title, Scale x, Scale y)

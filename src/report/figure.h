@@ -30,9 +30,11 @@ typedef struct {
 typedef struct {
     char *name, *unit;
     bool log;
+    bool from_zero; /* the range starts at 0 and has no margins, as suits time */
     double ceiling; /* the range ends here if the data go further; 0 for no limit */
     /* Set by figure_fit. `step` is between ticks, in decades on a log scale. */
     double low, high, step;
+    bool unlabelled; /* set by layout, where a neighbour has the same scale */
 } Scale;
 
 /* Values over a grid, coloured by `scale`. A NaN is a blank cell. */
@@ -75,8 +77,10 @@ enum { FIGURE_WIDTH = 720, FONT_PIXELS = 13, TITLE_PIXELS = 15, LINE_PIXELS = 19
 /* `unit` may be "". */
 Scale linear_scale(const char *name, const char *unit);
 Scale log_scale(const char *name, const char *unit);
-/* "name (unit)". The caller frees it. */
-char *scale_label(const Scale *scale);
+/* From 0 to `end`, or to the end of the data if that is 0. */
+Scale elapsed_scale(const char *unit, double end);
+/* "name (unit)", or "name (10⁻⁷ unit)" for a power other than 0. The caller frees it. */
+char *scale_label(const Scale *scale, int power);
 
 /* Each pointer is valid until the next panel, or the next curve, is added. The panel takes over
  * `title` and the scales; the curve copies `label`. */

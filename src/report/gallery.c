@@ -102,7 +102,7 @@ void gallery_free(Gallery *gallery)
 
 Scale time_scale(const Gallery *gallery)
 {
-    return linear_scale("t", gallery->system->time_unit);
+    return elapsed_scale(gallery->system->time_unit, 0);
 }
 
 Scale symbol_scale(const Gallery *gallery, size_t symbol)

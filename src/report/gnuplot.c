@@ -1,7 +1,5 @@
 #include "report/gnuplot.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -10,8 +8,10 @@
 #include "base/memory.h"
 #include "base/process.h"
 #include "report/characters.h"
+#include "report/svg.h"
 
 enum { LONGEST_STRING = 600 }; /* bytes, after escaping */
+enum { LARGEST_PICTURE = 1 << 30 };
 
 void gnuplot_string(Text *script, const char *text)
 {
@@ -63,21 +63,28 @@ static Status explain_failure(int code, Text *said, const char *folder, const ch
 }
 
 /* gnuplot does not notice a full disk, so look for the format's last bytes. */
-static bool is_whole(const char *path, const char *format)
+static bool is_whole(const Text *picture, const char *format)
 {
     static const struct {
         const char *format, *ending;
     } endings[] = {{"svg", "</svg>"}, {"png", "IEND"}, {"pdf", "%%EOF"}, {"gif", ";"}};
-    char tail[12];
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return false;
-    bool read = fseek(file, -(long)sizeof tail, SEEK_END) == 0 && fread(tail, sizeof tail, 1, file);
-    fclose(file);
-    for (size_t i = 0; read && i < COUNT_OF(endings); i++)
+    enum { TAIL = 12 };
+    for (size_t i = 0; picture->length > TAIL && i < COUNT_OF(endings); i++)
         if (strcmp(endings[i].format, format) == 0)
-            return memmem(tail, sizeof tail, endings[i].ending, strlen(endings[i].ending)) != NULL;
+            return memmem(picture->data + picture->length - TAIL, TAIL, endings[i].ending,
+                          strlen(endings[i].ending)) != NULL;
     return false;
+}
+
+static Status store_picture(const char *output, const Text *picture, const char *format, Error *err)
+{
+    if (strcmp(format, "svg") != 0)
+        return file_write(output, picture->data, picture->length, err);
+    Text compact = {0};
+    svg_compact(&compact, text_get(picture));
+    Status status = file_write(output, compact.data, compact.length, err);
+    text_free(&compact);
+    return status;
 }
 
 Status gnuplot_draw(const char *folder, const char *script, const char *format, const char *output,
@@ -85,20 +92,20 @@ Status gnuplot_draw(const char *folder, const char *script, const char *format, 
 {
     char *target = string_printf("./%s.%s.%ld" PARTIAL_SUFFIX, script, format, (long)getpid());
     char *drawn = path_join(folder, target), *local_script = string_printf("./%s", script);
-    Text variables = {0}, said = {0};
+    Text variables = {0}, said = {0}, picture = {0};
     text_printf(&variables, "format = \"%s\"; target = ", format);
     gnuplot_string(&variables, target);
 
     /* -d keeps the user's ~/.gnuplot out of it. */
     const char *argv[] = {"gnuplot", "-d", "-e", text_get(&variables), local_script, NULL};
     int code = process_run(argv, folder, &said);
-    Status status = OK;
-    if (code != 0 || !is_whole(drawn, format))
-        status = explain_failure(code, &said, folder, script, err);
-    else if (rename(drawn, output) != 0)
-        status = fail(err, FAILED, "%s: cannot write it: %s", output, strerror(errno));
-    if (status != OK)
-        unlink(drawn);
+    Error unread = {0};
+    bool drew = code == 0 && file_read(&picture, drawn, LARGEST_PICTURE, &unread) == OK &&
+                is_whole(&picture, format);
+    unlink(drawn);
+    Status status = drew ? store_picture(output, &picture, format, err)
+                         : explain_failure(code, &said, folder, script, err);
+    text_free(&picture);
     text_free(&said);
     text_free(&variables);
     free(local_script);

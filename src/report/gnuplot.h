@@ -14,8 +14,8 @@ void gnuplot_set_text(Text *script, const char *setting, const char *text);
 /* Appends the pen's colour, width and dash, as a plot clause takes them. */
 void gnuplot_pen(Text *script, Pen pen);
 
-/* Runs `script` in `folder`, with the variables `format` and `target` set, and moves what it drew
- * to `output`, which must be on the same file system. A failure leaves `output` as it was. */
+/* Runs `script` in `folder`, with the variables `format` and `target` set, and writes what it drew
+ * to `output`. A failure leaves `output` as it was. */
 Status gnuplot_draw(const char *folder, const char *script, const char *format, const char *output,
                     Error *err);
 

@@ -8,12 +8,13 @@
 /* In pixels. */
 enum {
     EDGE = 10,
-    Y_LABEL_ROOM = 86,
-    X_LABEL_ROOM = 48,
+    Y_LABEL_ROOM = 80,
+    X_LABEL_ROOM = 52,
+    AXIS_NAME_ROOM = 22,
     RIGHT_ROOM = 18,
     COLOUR_BAR_ROOM = 104,
     PANEL_TITLE_ROOM = 24,
-    KEY_SAMPLE_ROOM = 44,
+    KEY_SAMPLE_ROOM = 46,
 };
 enum { TITLE_LINE_BYTES = 78, MOST_TITLE_LINES = 3 };
 
@@ -59,12 +60,12 @@ static Curve **key_entries(Panel *panels, size_t panel_count, size_t *count)
     return entries;
 }
 
-/* Gives a dash of its own to a plain line that would look like an earlier one. */
+/* Gives a dash of its own to a line that would look like an earlier one. */
 static void tell_apart(Panel *panels, size_t panel_count, Curve *const *entries, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         Pen pen = entries[i]->pen;
-        for (size_t j = 0; j < i && entries[i]->mark == MARK_LINE; j++)
+        for (size_t j = 0; j < i && entries[i]->mark != MARK_POINTS; j++)
             if (entries[j]->pen.colour == pen.colour && entries[j]->pen.dash == pen.dash)
                 pen.dash = (pen.dash + 1) % DASH_COUNT;
         if (pen.dash == entries[i]->pen.dash)
@@ -110,13 +111,16 @@ static double panel_height(const Figure *figure, const Panel *panel, double widt
         return fmin(width, 420);
     if (figure->columns > 1)
         return figure->panel_count > 4 ? 190 : 240;
-    return figure->panel_count == 1 ? 320 : figure->panel_count == 2 ? 190 : 130;
+    return figure->panel_count == 1 ? 320 : figure->panel_count == 2 ? 200 : 140;
 }
 
-/* Gives the bottom of the row. */
+/* Gives the bottom of the row. Panels that share a scale label it once, and gain the room. */
 static double place_row(Figure *figure, Panel *panels, size_t count, double top)
 {
-    double cell = (double)FIGURE_WIDTH / figure->columns, bottom = top;
+    bool last_row = panels + count == figure->panels + figure->panel_count;
+    bool stacked = figure->same_x && figure->columns == 1 && !figure->key_by_panel;
+    double spared = figure->same_y ? AXIS_NAME_ROOM : 0, bottom = top;
+    double cell = (FIGURE_WIDTH - spared) / figure->columns;
     for (size_t i = 0; i < count; i++)
         if (panels[i].title) {
             top += PANEL_TITLE_ROOM;
@@ -124,11 +128,14 @@ static double place_row(Figure *figure, Panel *panels, size_t count, double top)
         }
     for (size_t i = 0; i < count; i++) {
         Panel *panel = &panels[i];
-        double width = cell - Y_LABEL_ROOM - (panel->map.cells ? COLOUR_BAR_ROOM : RIGHT_ROOM);
+        panel->x.unlabelled = stacked && !last_row;
+        panel->y.unlabelled = figure->same_y && i > 0;
+        double width =
+            cell + spared - Y_LABEL_ROOM - (panel->map.cells ? COLOUR_BAR_ROOM : RIGHT_ROOM);
         panel->box = (Box){i * cell + Y_LABEL_ROOM, top, width, panel_height(figure, panel, width)};
-        double end = top + panel->box.height + X_LABEL_ROOM;
+        double end = top + panel->box.height + X_LABEL_ROOM - panel->x.unlabelled * AXIS_NAME_ROOM;
         if (figure->key_by_panel)
-            end += place_key(panel, 1, (Box){i * cell + EDGE, end, cell - EDGE, 0});
+            end += place_key(panel, 1, (Box){i * cell + spared + EDGE, end, cell - EDGE, 0});
         bottom = fmax(bottom, end);
     }
     return bottom;

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "method/method.h"
 
-const Pen pen_truth = {.colour = 0xB4B4B4, .width = 3};
+const Pen pen_truth = {.colour = 0xC2C2C2, .width = 4};
 const Pen pen_guide = {.colour = 0x666666, .width = 1, .dash = DASH_DASHED};
 const Pen pen_frontier = {.colour = 0xD4D4D4, .width = 6};
 
@@ -44,8 +44,8 @@ Pen pen_shaded(Pen pen, size_t rank, size_t count)
 {
     if (count < 2)
         return pen;
-    double reach = count == 2 ? 0.35 : 0.6;
-    pen.colour = lightened(pen.colour, reach * (1 - 2.0 * rank / (count - 1)));
+    double lightest = count == 2 ? 0.15 : 0.45, darkest = count == 2 ? -0.5 : -0.6;
+    pen.colour = lightened(pen.colour, lightest + (darkest - lightest) * rank / (count - 1));
     pen.shape = shapes[rank % COUNT_OF(shapes)];
     return pen;
 }

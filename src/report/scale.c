@@ -11,7 +11,7 @@ typedef struct {
 static const Extent nothing = {INFINITY, -INFINITY};
 
 /* The least room for a tick, in pixels. */
-static const double x_tick_room = 62, y_tick_room = 30;
+static const double x_tick_room = 52, y_tick_room = 32;
 
 static void extend(Extent *extent, double value)
 {
@@ -121,15 +121,18 @@ static void fit_together(Panel *panels, size_t count, bool vertical)
         Scale *scale = vertical ? &panel->y : &panel->x;
         double ticks = vertical ? panel->box.height / y_tick_room : panel->box.width / x_tick_room;
         if (scale->log) {
-            fit_log(scale, extent, vertical ? ticks : 1.3 * ticks);
+            fit_log(scale, extent, 1.1 * ticks);
+            continue;
+        }
+        if (scale->from_zero && extent.high > 0) {
+            double end = scale->ceiling > 0 ? fmin(scale->ceiling, extent.high) : extent.high;
+            fit_linear(scale, (Extent){0, end}, ticks, 0);
             continue;
         }
         double offset = offset_for(extent);
         if (offset != 0)
             subtract(panel, vertical, offset);
-        bool from_zero = !vertical && extent.low == 0 && !panel->true_shape;
-        fit_linear(scale, (Extent){extent.low - offset, extent.high - offset}, ticks,
-                   from_zero ? 0 : 0.05);
+        fit_linear(scale, (Extent){extent.low - offset, extent.high - offset}, ticks, 0.05);
     }
 }
 

@@ -55,8 +55,10 @@ static void write_preamble(const Writer *writer)
     text_add(script, "set output target\n"
                      "set border 3 lc rgb \"#444444\"\n"
                      "set tics nomirror out scale 0.5,0.25\n"
-                     "set grid lt 1 lc rgb \"#ececec\"\n"
-                     "set key Left reverse samplen 2 noenhanced\n"
+                     "set xtics offset 0,0.3; set xlabel offset 0,0.8\n"
+                     "set ytics offset 0.4,0; set ylabel offset 0.8,0\n"
+                     "set grid ytics lt 1 lc rgb \"#e8e8e8\"\n"
+                     "set key Left reverse samplen 1.7 noenhanced\n"
                      "set clip two\n"
                      "set multiplot\n");
 }
@@ -83,26 +85,44 @@ static int digits_for(const Scale *scale)
     return (int)fmin(17, 5 + floor(log10(largest)) - floor(log10(scale->high - scale->low)));
 }
 
-static void write_label(Text *script, const char *axis, const Scale *scale)
+static void write_label(Text *script, const char *axis, const Scale *scale, int power)
 {
-    char *setting = string_printf("%slabel", axis), *label = scale_label(scale);
-    gnuplot_set_text(script, setting, label);
+    char *setting = string_printf("%slabel", axis), *label = scale_label(scale, power);
+    gnuplot_set_text(script, setting, scale->unlabelled ? "" : label);
     free(label);
     free(setting);
 }
 
+/* The power of ten that goes in the label, so that the ticks stay short. */
+static int common_power(const Scale *scale)
+{
+    int power = (int)floor(log10(fmax(fabs(scale->low), fabs(scale->high))));
+    return scale->log || (power > -3 && power < 6) ? 0 : power;
+}
+
 void script_scale(Text *script, const char *axis, const Scale *scale)
 {
-    write_label(script, axis, scale);
+    int power = common_power(scale);
+    write_label(script, axis, scale, power);
     text_printf(script, "unset logscale %s; set %srange [%.8e:%.8e]\n", axis, axis, scale->low,
                 scale->high);
-    if (scale->log)
+    if (scale->log) {
         text_printf(script,
                     "set logscale %s; set format %s \"10^{%%T}\"; set %stics 1e%g; %s m%stics\n",
-                    axis, axis, axis, scale->step, scale->step == 1 ? "set" : "unset", axis);
-    else
-        text_printf(script, "set format %s \"%%h\"; set %stics %.0e; unset m%stics\n", axis, axis,
-                    scale->step, axis);
+                    axis, axis, axis, scale->step,
+                    scale->step == 1 && scale->high < 1e5 * scale->low ? "set" : "unset", axis);
+        return;
+    }
+    text_printf(script, "set format %s \"%%g\"; unset m%stics; set %stics ", axis, axis, axis);
+    if (!power) {
+        text_printf(script, "%.0e\n", scale->step);
+        return;
+    }
+    long first = lround(ceil(scale->low / scale->step));
+    for (long tick = first; tick == first || tick * scale->step <= scale->high; tick++)
+        text_printf(script, "%s\"%g\" %.8e", tick == first ? "(" : ", ",
+                    tick * scale->step / pow(10, power), tick * scale->step);
+    text_add(script, ")\n");
 }
 
 void script_margins(Text *script, Box box, double width, double height)
@@ -200,7 +220,7 @@ static void write_map(Writer *writer, const Panel *panel)
     Text *script = writer->script;
     write_cell_ticks(script, "x", &panel->x, map->x, map->columns);
     write_cell_ticks(script, "y", &panel->y, map->y, map->rows);
-    write_label(script, "cb", &map->scale);
+    write_label(script, "cb", &map->scale, 0);
     bool log = map->scale.log;
     text_printf(script, "set cbrange [%.8e:%.8e]; set cbtics %g; set format cb \"%s\"\n",
                 log ? log10(map->scale.low) : map->scale.low,
