@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "cli/grid.h"
 
-enum { LONGEST_FULL_SWEEP = 16, MOST_ROWS = 48, MOST_FINDINGS = 8, MOST_NOTES = 4 };
+enum { LONGEST_FULL_SWEEP = 16, MOST_ROWS = 48, MOST_FINDINGS = 6, MOST_NOTES = 4 };
 
 static const GridColumn columns[] = {
     {"method", false, STYLE_PLAIN},     {"setting", false, STYLE_PLAIN},

@@ -87,7 +87,7 @@ DurationText duration_text(double seconds)
     static const struct {
         const char *name;
         double seconds;
-    } units[] = {{"h", 3600}, {"min", 60}, {"s", 1}, {"ms", 1e-3}, {"us", 1e-6}, {"ns", 1e-9}};
+    } units[] = {{"h", 3600}, {"min", 60}, {"s", 1}, {"ms", 1e-3}, {"µs", 1e-6}, {"ns", 1e-9}};
     size_t i = 0;
     while (i + 1 < COUNT_OF(units) && seconds < 0.9995 * units[i].seconds)
         i++;

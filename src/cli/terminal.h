@@ -28,7 +28,7 @@ void progress_bar_clear(void);
 /* The columns that UTF-8 text takes. */
 size_t display_width(const char *text);
 
-/* Such as "48.2 us" or "3.1 min", or "" for NaN. */
+/* Such as "48.2 µs" or "3.1 min", or "" for NaN. */
 typedef struct {
     char text[24];
 } DurationText;

@@ -74,7 +74,7 @@ static bool same_experiment(const char *folder, const char *other_folder)
     Error ignored = {0};
     bool same = manifest_read(&a, folder, &ignored) == OK &&
                 manifest_read(&b, other_folder, &ignored) == OK &&
-                strcmp(a.fingerprint, b.fingerprint) == 0 && a.shard == b.shard &&
+                manifest_same_experiment(&a, &b) && a.shard == b.shard &&
                 a.shard_count == b.shard_count;
     manifest_free(&a);
     manifest_free(&b);
@@ -185,7 +185,7 @@ static Status lock_file(int *descriptor, const char *path, const char *folder, E
 Status folder_lock(FolderLock **out, const char *folder, Error *err)
 {
     *out = NULL;
-    char *path = path_join(folder, ".lock");
+    char *path = path_join(folder, LOCK_FILE);
     int descriptor;
     Status status = lock_file(&descriptor, path, folder, err);
     if (status != OK) {

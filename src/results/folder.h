@@ -10,6 +10,7 @@
 
 #include "base/status.h"
 
+#define LOCK_FILE ".lock"
 #define STAGING_FOLDER ".unfinished"
 #define INCOMING_FOLDER ".incoming"
 

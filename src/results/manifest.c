@@ -71,6 +71,12 @@ void manifest_free(Manifest *manifest)
     *manifest = (Manifest){0};
 }
 
+bool manifest_same_experiment(const Manifest *a, const Manifest *b)
+{
+    return strcmp(a->fingerprint, b->fingerprint) == 0 && a->run_count == b->run_count &&
+           a->parameter_count == b->parameter_count && a->dim == b->dim;
+}
+
 static json_t *sweeps_to_json(const ManifestSweep *sweeps, size_t count)
 {
     json_t *array = items_to_json(sweep_fields, sweeps, count, sizeof *sweeps);

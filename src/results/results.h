@@ -88,6 +88,9 @@ Status results_peek(Results **out, const char *folder, Error *err);
 void results_free(Results *results); /* Accepts NULL. */
 void manifest_free(Manifest *manifest);
 
+/* Whether the records of one fit the other. They may be of different shards. */
+bool manifest_same_experiment(const Manifest *a, const Manifest *b);
+
 /* Whether the runs were timed on different CPUs, as merged shards may have been. */
 bool results_mix_cpus(const Results *results);
 

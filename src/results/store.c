@@ -21,7 +21,7 @@ struct Store {
 bool store_has_unfinished(const char *folder)
 {
     char *staging = path_join(folder, STAGING_FOLDER);
-    bool unfinished = !journal_is_empty(staging);
+    bool unfinished = !journal_is_empty(staging) && !exists_in(folder, LOCK_FILE);
     free(staging);
     return unfinished;
 }
@@ -141,53 +141,91 @@ static Status keep_finished_runs(Store *store, Error *err)
     return status;
 }
 
-/* Sets *found if `folder` has a readable manifest, which must then be of the same work. */
-static Status check_resumable(const Store *store, const char *folder, bool *found, Error *err)
+/* How the work that a folder's manifest describes relates to the store's own. */
+typedef struct {
+    enum { NO_WORK, SAME_WORK, OTHER_SHARD, OTHER_EXPERIMENT } kind;
+    int shard, shard_count;
+} Work;
+
+static Work work_in(const Store *store, const char *folder)
 {
     const Manifest *now = store->manifest;
     Manifest then;
     Error damage = {0};
-    Place place = {store->folder, 0};
-    Status status = OK;
-    *found = manifest_read(&then, folder, &damage) == OK;
-    if (*found && (strcmp(then.fingerprint, now->fingerprint) != 0 || then.dim != now->dim ||
-                   then.parameter_count != now->parameter_count))
-        status = fail_at(err, place,
-                         "cannot resume: the experiment has changed since it was run here\n"
-                         "  Undo the change, or run without --resume to start again.");
-    else if (*found && (then.shard != now->shard || then.shard_count != now->shard_count))
-        status = fail_at(err, place,
-                         "cannot resume: this is shard %d/%d, but the folder holds shard %d/%d\n"
-                         "  Give each shard a root of its own with -o.",
-                         now->shard, now->shard_count, then.shard, then.shard_count);
+    bool found = manifest_read(&then, folder, &damage) == OK;
+    Work work = {SAME_WORK, then.shard, then.shard_count};
+    if (!found)
+        work.kind = NO_WORK;
+    else if (!manifest_same_experiment(&then, now))
+        work.kind = OTHER_EXPERIMENT;
+    else if (then.shard != now->shard || then.shard_count != now->shard_count)
+        work.kind = OTHER_SHARD;
     manifest_free(&then);
-    return status;
+    return work;
 }
 
-static Status start_staging(Store *store, bool resume, Error *err)
+/* One shard must not replace another of the same set, which a merge will need. */
+static Status check_no_sibling(const Store *store, Work work, Error *err)
 {
-    bool unfinished = false, finished = false;
-    Status status = OK;
-    if (resume && !journal_is_empty(store->staging))
-        status = check_resumable(store, store->staging, &unfinished, err);
-    if (resume && !unfinished)
-        status = check_resumable(store, store->folder, &finished, err);
-    if (status != OK)
-        return status;
-    if (unfinished)
-        return journal_open(&store->journal, store->staging, store->manifest, err);
+    const Manifest *now = store->manifest;
+    if (work.kind != OTHER_SHARD || work.shard_count != now->shard_count)
+        return OK;
+    return fail_at(err, ((Place){store->folder, 0}),
+                   "holds shard %d/%d, which shard %d/%d would replace\n"
+                   "  Give each shard a root of its own, such as -o shards/%d.",
+                   work.shard, work.shard_count, now->shard, now->shard_count, now->shard);
+}
 
-    /* The staged manifest vouches for what is beside it, so it goes first and comes back last. */
+static Status check_resumable(const Store *store, Work work, Error *err)
+{
+    Place place = {store->folder, 0};
+    if (work.kind == OTHER_EXPERIMENT)
+        return fail_at(err, place,
+                       "cannot resume: the experiment has changed since it was run here\n"
+                       "  Undo the change, or run without --resume to start again.");
+    if (work.kind == OTHER_SHARD)
+        return fail_at(err, place,
+                       "cannot resume: this is shard %d/%d, but the folder holds shard %d/%d\n"
+                       "  Give the same --shard as before, or another root with -o.",
+                       store->manifest->shard, store->manifest->shard_count, work.shard,
+                       work.shard_count);
+    return OK;
+}
+
+/* The staged manifest vouches for what is beside it, so it goes first and comes back last. */
+static Status stage_afresh(Store *store, bool keep_finished, Error *err)
+{
     char *staged_manifest = path_join(store->staging, MANIFEST_FILE);
     unlink(staged_manifest);
     free(staged_manifest);
     remove_tree(store->staging);
-    status = make_folders(store->staging, err);
+    Status status = make_folders(store->staging, err);
     if (status == OK)
         status = journal_open(&store->journal, store->staging, store->manifest, err);
-    if (status == OK && finished)
+    if (status == OK && keep_finished)
         status = keep_finished_runs(store, err);
     return status == OK ? manifest_write(store->manifest, store->staging, err) : status;
+}
+
+static Status start_staging(Store *store, bool resume, Error *err)
+{
+    Work staged = work_in(store, store->staging), finished = work_in(store, store->folder);
+    Status status = check_no_sibling(store, finished, err);
+    if (status == OK)
+        status = check_no_sibling(store, staged, err);
+    if (status != OK || !resume)
+        return status == OK ? stage_afresh(store, false, err) : status;
+
+    /* A start that stored no run counts only as a sign that the experiment was changed on purpose.
+     */
+    bool from_staged = journal_is_empty(store->staging)
+                           ? staged.kind == SAME_WORK && finished.kind != SAME_WORK
+                           : staged.kind != NO_WORK;
+    status = check_resumable(store, from_staged ? staged : finished, err);
+    if (status != OK)
+        return status;
+    return from_staged ? journal_open(&store->journal, store->staging, store->manifest, err)
+                       : stage_afresh(store, finished.kind == SAME_WORK, err);
 }
 
 static Status refuse_to_replace(const char *folder, const char *name, Error *err)
@@ -223,24 +261,6 @@ static Status check_replaceable(const char *folder, Error *err)
     return status;
 }
 
-/* One shard must not replace another of the same experiment, which a merge will need. */
-static Status check_no_other_shard(const Store *store, const char *folder, Error *err)
-{
-    const Manifest *now = store->manifest;
-    Manifest then;
-    Error damage = {0};
-    Status status = OK;
-    if (manifest_read(&then, folder, &damage) == OK && now->shard_count > 1 &&
-        then.shard_count == now->shard_count && then.shard != now->shard &&
-        strcmp(then.fingerprint, now->fingerprint) == 0)
-        status = fail_at(err, ((Place){store->folder, 0}),
-                         "holds shard %d/%d, which shard %d/%d would replace\n"
-                         "  Give each shard a root of its own, such as -o shards/%d.",
-                         then.shard, then.shard_count, now->shard, now->shard_count, now->shard);
-    manifest_free(&then);
-    return status;
-}
-
 Status store_open(Store **out, const char *folder, const Manifest *manifest, bool resume,
                   Error *err)
 {
@@ -254,10 +274,6 @@ Status store_open(Store **out, const char *folder, const Manifest *manifest, boo
     if (status != OK && manifest->shard_count > 1)
         error_add(err, (Place){0}, "  Each shard needs a root of its own, such as -o shards/%d.",
                   manifest->shard);
-    if (status == OK)
-        status = check_no_other_shard(store, folder, err);
-    if (status == OK)
-        status = check_no_other_shard(store, store->staging, err);
     if (status == OK)
         status = check_replaceable(folder, err);
     if (status == OK)
@@ -275,7 +291,7 @@ void store_close(Store *store)
     journal_close(store->journal);
     if (store->lock) {
         /* A start that came to nothing leaves nothing behind. */
-        if (journal_is_empty(store->staging))
+        if (!exists_in(store->staging, MANIFEST_FILE))
             remove_tree(store->staging);
         folder_unlock(store->lock);
         rmdir(store->folder);

@@ -13,7 +13,7 @@ Status store_open(Store **out, const char *folder, const Manifest *manifest, boo
                   Error *err);
 void store_close(Store *store); /* Unlocks. Accepts NULL. */
 
-/* Whether `folder` holds runs that a resume could go on from. */
+/* Whether `folder` holds runs that a resume could go on from, and no process has locked it. */
 bool store_has_unfinished(const char *folder);
 
 /* Where to write KIND/NAME.csv, whose folder then exists; KIND is "series", "closeups", "truth" or

@@ -26,15 +26,9 @@ static Status read_shards(Shards *shards, const char *const *folders, Error *err
     return worst;
 }
 
-static bool same_experiment(const Manifest *a, const Manifest *b)
-{
-    return strcmp(a->fingerprint, b->fingerprint) == 0 && a->run_count == b->run_count &&
-           a->parameter_count == b->parameter_count && a->dim == b->dim;
-}
-
 static bool same_division(const Manifest *a, const Manifest *b)
 {
-    return same_experiment(a, b) && a->shard_count == b->shard_count;
+    return manifest_same_experiment(a, b) && a->shard_count == b->shard_count;
 }
 
 /* The first shard of the most common kind, so that the odd one out is the one that gets named. */
@@ -60,7 +54,7 @@ static Status check_none_foreign(const Shards *shards, Error *err)
     for (size_t i = 0; i < shards->count; i++) {
         const Manifest *manifest = &shards->all[i]->manifest;
         Place place = {shards->all[i]->folder, 0};
-        if (!same_experiment(manifest, &typical->manifest))
+        if (!manifest_same_experiment(manifest, &typical->manifest))
             status = fail_at(err, place, "foreign shard: its experiment differs from that of %s",
                              typical->folder);
         else if (!same_division(manifest, &typical->manifest))

@@ -139,6 +139,9 @@ class DifferentCpus(e2e.TestCase):
         self.assertIn("different CPUs", done.stderr)
         rows = e2e.summary(self.folder / "mixed/pair")
         self.assertEqual({row["cpu"] for row in rows}, {json.loads(cpu), "Abacus"})
+        caveat = "The cost is in evaluations"
+        self.assertIn(caveat, (self.folder / "mixed/pair/findings.json").read_text())
+        self.assertNotIn(caveat, (self.folder / "same/pair/findings.json").read_text())
 
 
 if __name__ == "__main__":

@@ -76,7 +76,7 @@ class Interrupted(e2e.TestCase):
 
 class FullDisk(e2e.TestCase):
     def test_a_write_that_fails_anywhere_loses_nothing(self):
-        """A limit on file size stops a series, the journal or a table, depending on its value."""
+        """A limit on file size stops the manifest, a series or the journal, depending on its value."""
         text = QUICK.replace("0.1, 0.01, 0.001", "geomspace(0.1, 0.01, 30)")
         expected = e2e.untimed(self.run_experiment(text, name="expected"))
         failed_files = set()
@@ -91,7 +91,8 @@ class FullDisk(e2e.TestCase):
             self.assertRegex(done.stderr, "cannot write: .")
             failed_files.add(done.stderr.split(":")[0])
             self.assertSameResults(results, earlier)
-            self.pendulab("run", "study.ini", *BARE, *(["--resume"] if e2e.stored_runs(results) else []))
+            started = (results / ".unfinished").exists()
+            self.pendulab("run", "study.ini", *BARE, *(["--resume"] if started else []))
             self.assertSameResults(results, expected)
         self.assertGreater(len(failed_files), 1)
 

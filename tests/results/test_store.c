@@ -164,6 +164,28 @@ static void a_resume_keeps_only_the_runs_that_are_whole(void **state)
     free(folder);
 }
 
+static void a_changed_experiment_resumes_only_once_it_has_been_started(void **state)
+{
+    (void)state;
+    Error err = {0};
+    char *folder = finished_folder("changed", "a", 2);
+    Results *old = sample_results("a", 2), *changed = sample_results("b", 2);
+    Store *store;
+    assert_int_equal(store_open(&store, folder, &changed->manifest, true, &err), BAD_INPUT);
+    CHECK_OK(store_open(&store, folder, &changed->manifest, false, &err), &err);
+    store_close(store);
+    CHECK_OK(store_open(&store, folder, &changed->manifest, true, &err), &err);
+    store_close(store);
+
+    /* That start stored nothing, so the finished results can still be resumed as well. */
+    CHECK_OK(store_open(&store, folder, &old->manifest, true, &err), &err);
+    assert_true(is_stored(store, "a1"));
+    store_close(store);
+    results_free(changed);
+    results_free(old);
+    free(folder);
+}
+
 static void lists_of_names_do_not_lead_outside_the_folder(void **state)
 {
     (void)state;
@@ -210,6 +232,7 @@ int main(void)
         cmocka_unit_test(a_kill_at_any_step_leaves_whole_results),
         cmocka_unit_test(a_full_disk_at_any_step_leaves_whole_results),
         cmocka_unit_test(a_resume_keeps_only_the_runs_that_are_whole),
+        cmocka_unit_test(a_changed_experiment_resumes_only_once_it_has_been_started),
         cmocka_unit_test(lists_of_names_do_not_lead_outside_the_folder),
         cmocka_unit_test(a_users_file_is_not_overwritten),
     };
