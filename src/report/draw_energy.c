@@ -67,12 +67,27 @@ static void add_difference_panel(Figure *figure, Gallery *gallery, Runs runs, un
     text_add(&figure->caption, " The true energy changes too, so the lower panel takes it away.");
 }
 
+/* The last runs, if beside the first they would be a flat line. */
+static void add_magnified_panel(Figure *figure, Gallery *gallery, Runs runs, unsigned named)
+{
+    size_t first = runs.count;
+    while (first > 1 && runs.items[first - 1]->energy_error < 0.01 * runs.items[0]->energy_error)
+        first--;
+    if (first == runs.count)
+        return;
+    add_energy_panel(figure, gallery, (Runs){runs.results, runs.items + first, runs.count - first},
+                     named);
+    text_add(&figure->caption, " The lower panel magnifies what looks flat in the upper one.");
+}
+
 static void add_overlay(Gallery *gallery, Figure *figure, Runs runs, unsigned named)
 {
     figure->same_x = true;
     add_energy_panel(figure, gallery, runs, named);
     if (!runs.items[0]->conservative && isfinite(runs.items[0]->reference_error))
         add_difference_panel(figure, gallery, runs, named);
+    else if (named & BY_METHOD)
+        add_magnified_panel(figure, gallery, runs, named);
     gallery_add(gallery, figure);
 }
 
@@ -199,19 +214,19 @@ void draw_each_energy(Gallery *gallery, Runs runs)
 }
 
 /* The runs of the scheme whose ripple departs most from the truth's, by setting. */
-static Runs rippling_runs(Runs runs, double *departure)
+static Runs rippling_runs(Runs runs)
 {
     Runs candidates = overlay_candidates(runs), chosen = {.results = runs.results};
     const Record *oddest = NULL;
-    *departure = 0;
+    double departure = 0;
     for (size_t i = 0; i < candidates.count; i++) {
         const Record *run = candidates.items[i];
-        double away = 1 - run->ripple / run->true_ripple;
+        double away = fabs(1 - run->ripple / run->true_ripple);
         if (run->conservative || !isfinite(run->reference_error) || !run_is_ok(run))
             continue;
-        if (!oddest || away > *departure) {
+        if (!oddest || away > departure) {
             oddest = run;
-            *departure = isnan(away) ? 0 : away;
+            departure = isnan(away) ? 0 : away;
         }
     }
     if (oddest)
@@ -239,8 +254,7 @@ static void add_true_energy(Panel *panel, Gallery *gallery, const Record *run)
 
 void draw_closeup(Gallery *gallery, Runs runs)
 {
-    double departure = 0;
-    Runs shown = rippling_runs(runs, &departure);
+    Runs shown = rippling_runs(runs);
     if (!shown.count)
         return;
     Figure figure = {.name = string_copy("energy-closeup"),
@@ -295,8 +309,7 @@ static void remove_trend(Curve *curve, double end)
 
 void draw_ripple(Gallery *gallery, Runs runs)
 {
-    double departure = 0;
-    Runs shown = rippling_runs(runs, &departure);
+    Runs shown = rippling_runs(runs);
     Figure figure = {.name = string_copy("energy-ripple"),
                      .title = string_copy("a smoother curve is not a truer one"),
                      .same_x = true,
@@ -306,7 +319,10 @@ void draw_ripple(Gallery *gallery, Runs runs)
         "Each energy minus its own smooth trend. The ripple in the reference is physical. A "
         "run that lacks it has an energy error of the same rhythm and the opposite sign, which "
         "cancels the ripple at one step size only; a smaller step brings it back.");
-    for (size_t i = 0; departure > 0.5 && i < shown.count; i++) {
+    bool smoother = false;
+    for (size_t i = 0; i < shown.count; i++)
+        smoother = smoother || shown.items[i]->ripple < 0.5 * shown.items[i]->true_ripple;
+    for (size_t i = 0; smoother && i < shown.count; i++) {
         const Record *run = shown.items[i];
         char *label = run_naming(runs.results, run, BY_SETTING);
         char *title = record_energy_error_known(run)

@@ -79,7 +79,7 @@ static void add_orders(Panel *panel, Runs runs, unsigned named)
         char *name = run_naming(runs.results, scheme->items[0], named);
         char *label = fit && !isnan(fit->observed_order)
                           ? string_printf("%s: %.2f", name, fit->observed_order)
-                          : string_printf("%s: –", name);
+                          : string_printf("%s: not asymptotic", name);
         Pen pen = run_pen(runs.results, scheme->items[0]);
         if (named & BY_EVENTS && strcmp(scheme->items[0]->events, "locate") != 0)
             pen.dash = DASH_DASHED;
@@ -133,10 +133,9 @@ void draw_order(Gallery *gallery, Runs runs)
                      .same_x = true,
                      .same_y = true,
                      .key_by_panel = true};
-    text_add(&figure.caption,
-             "The final error against the step. The legend gives each observed order, or a dash "
-             "where the errors are not asymptotic. A grey dashed line has the slope written beside "
-             "it, which is the stated order of the method just above.");
+    text_add(&figure.caption, "The final error against the step, with each observed order in the "
+                              "legend. A grey dashed line has the slope written beside it, which "
+                              "is the stated order of the method just above.");
     note_missing_errors(&figure, shown, record_error_known);
     Groups panels = runs_group(shown, schemes > MOST_CURVES_TOGETHER ? BY_FAMILY : 0);
     for (Runs *part = panels.items; part < panels.items + panels.count; part++) {

@@ -8,7 +8,7 @@
 /* In pixels. */
 enum {
     EDGE = 10,
-    Y_LABEL_ROOM = 80,
+    Y_LABEL_ROOM = 84,
     X_LABEL_ROOM = 52,
     AXIS_NAME_ROOM = 22,
     RIGHT_ROOM = 18,

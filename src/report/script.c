@@ -59,7 +59,7 @@ static void write_preamble(const Writer *writer)
                      "set ytics offset 0.4,0; set ylabel offset 0.8,0\n"
                      "set grid ytics lt 1 lc rgb \"#e8e8e8\"\n"
                      "set key Left reverse samplen 1.7 noenhanced\n"
-                     "set clip two\n"
+                     "set format xy \"%g\"; set clip two\n"
                      "set multiplot\n");
 }
 
@@ -100,29 +100,47 @@ static int common_power(const Scale *scale)
     return scale->log || (power > -3 && power < 6) ? 0 : power;
 }
 
+/* gnuplot's own ticks on a log axis do not always fall on the powers of ten that label them. */
+static void write_log_ticks(Text *script, const Scale *scale)
+{
+    int step = (int)scale->step, low = (int)floor(log10(scale->low));
+    bool minor = step == 1 && scale->high < 1e5 * scale->low;
+    const char *lead = "(";
+    for (int decade = low; decade <= log10(scale->high) + 1e-9; decade++) {
+        if (decade % step != 0)
+            continue;
+        text_printf(script, "%s\"10^{%d}\" 1e%d", lead, decade, decade);
+        for (int digit = 2; minor && digit < 10; digit++)
+            text_printf(script, ", \"\" %de%d 1", digit, decade);
+        lead = ", ";
+    }
+    text_add(script, ")\n");
+}
+
+static void write_scaled_ticks(Text *script, const Scale *scale, int power)
+{
+    long first = lround(ceil(scale->low / scale->step));
+    for (long tick = first; tick == first || tick * scale->step <= scale->high; tick++)
+        text_printf(script, "%s\"%g\" %g", tick == first ? "(" : ", ",
+                    tick * scale->step / pow(10, power), tick * scale->step);
+    text_add(script, ")\n");
+}
+
 void script_scale(Text *script, const char *axis, const Scale *scale)
 {
     int power = common_power(scale);
     write_label(script, axis, scale, power);
-    text_printf(script, "unset logscale %s; set %srange [%.8e:%.8e]\n", axis, axis, scale->low,
+    text_printf(script, "unset logscale %s; set %srange [%.9g:%.9g]", axis, axis, scale->low,
                 scale->high);
-    if (scale->log) {
-        text_printf(script,
-                    "set logscale %s; set format %s \"10^{%%T}\"; set %stics 1e%g; %s m%stics\n",
-                    axis, axis, axis, scale->step,
-                    scale->step == 1 && scale->high < 1e5 * scale->low ? "set" : "unset", axis);
-        return;
-    }
-    text_printf(script, "set format %s \"%%g\"; unset m%stics; set %stics ", axis, axis, axis);
-    if (!power) {
+    if (scale->log)
+        text_printf(script, "; set logscale %s", axis);
+    text_printf(script, "\nset %stics ", axis);
+    if (scale->log)
+        write_log_ticks(script, scale);
+    else if (power)
+        write_scaled_ticks(script, scale, power);
+    else
         text_printf(script, "%.0e\n", scale->step);
-        return;
-    }
-    long first = lround(ceil(scale->low / scale->step));
-    for (long tick = first; tick == first || tick * scale->step <= scale->high; tick++)
-        text_printf(script, "%s\"%g\" %.8e", tick == first ? "(" : ", ",
-                    tick * scale->step / pow(10, power), tick * scale->step);
-    text_add(script, ")\n");
 }
 
 void script_margins(Text *script, Box box, double width, double height)

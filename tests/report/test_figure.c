@@ -67,7 +67,7 @@ static void test_a_tiny_range_becomes_a_difference(void **state)
     Curve *curve = one_curve(&figure, linear_scale("E", "J"));
     curve_add_point(curve, 0, 9.81);
     curve_add_point(curve, 1, 9.81 + 2e-9);
-    char *label = scale_label(&finished(&figure)->y);
+    char *label = scale_label(&finished(&figure)->y, 0);
     assert_string_equal(label, "E − 9.81 (J)");
     CHECK_NEAR(curve->points[1].y, 2e-9, 1e-14);
     free(label);
