@@ -153,19 +153,43 @@ static double follow_tightly(Path *path, Equations *equations, const gsl_odeiv2_
     return 0;
 }
 
+/* Moves `*index` one way to the next row at least `gap` away in time, if there is one. */
+static bool move_apart(const Path *path, size_t *index, int direction, double gap)
+{
+    for (size_t i = *index; i < path->count; i += direction) /* wraps past 0 */
+        if (fabs(path_row(path, i)[0] - path_row(path, *index)[0]) >= gap) {
+            *index = i;
+            return true;
+        }
+    return false;
+}
+
+/* A step's ends, and rows on either side that are well apart: a cluster of short steps would
+ * magnify their errors. No step is long enough for the rows to run out. */
+static void choose_stencil(const double *rows[STENCIL], const Path *path, size_t step)
+{
+    size_t ends[2] = {step, step + 1};
+    rows[0] = path_row(path, step);
+    rows[1] = path_row(path, step + 1);
+    double gap = (rows[1][0] - rows[0][0]) / 2;
+    for (size_t count = 2, side = 0; count < STENCIL; side = 1 - side)
+        if (move_apart(path, &ends[side], side ? 1 : -1, gap))
+            rows[count++] = path_row(path, ends[side]);
+}
+
 /* Through the states alone: in a stiff system, slopes magnify the states' errors. */
 static void interpolate(Curve *curve, const Path *path)
 {
     for (size_t step = 0; step + 1 < path->count; step++) {
-        size_t first = step < STENCIL / 2 - 1 ? 0 : step - (STENCIL / 2 - 1);
-        first = first + STENCIL > path->count ? path->count - STENCIL : first;
-        double start = path_row(path, step)[0], length = path_row(path, step + 1)[0] - start;
+        const double *rows[STENCIL];
+        choose_stencil(rows, path, step);
+        double start = rows[0][0], length = rows[1][0] - start;
         double *terms = curve_add(curve, wide_of(start), length);
         for (size_t i = 0; i < curve->dim; i++) {
             double x[STENCIL], y[STENCIL], divided[STENCIL], powers[STENCIL], work[STENCIL];
             for (size_t j = 0; j < STENCIL; j++) {
-                x[j] = (path_row(path, first + j)[0] - start) / length;
-                y[j] = path_row(path, first + j)[1 + i];
+                x[j] = (rows[j][0] - start) / length;
+                y[j] = rows[j][1 + i];
             }
             gsl_poly_dd_init(divided, x, y, STENCIL);
             gsl_poly_dd_taylor(powers, 0, divided, x, STENCIL, work);

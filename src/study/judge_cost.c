@@ -127,14 +127,14 @@ static const Record *most_accurate(const Contest *contest, const char *method)
     return best;
 }
 
-/* The cheapest run of its sweep that is clearly cheaper and at least ten times as accurate. */
+/* The cheapest like run of another method that is clearly cheaper, and ten times as accurate. */
 static const Record *outclassing(const Contest *contest, const Record *loser)
 {
     const Record *best = NULL;
     for (size_t i = 0; i < contest->count; i++) {
         const Record *run = contest->runs[i];
         if (record_error_known(run) && meets(run, loser->error / 10) &&
-            strcmp(run->sweep, loser->sweep) == 0 &&
+            isnan(run->dt) == isnan(loser->dt) && strcmp(run->method, loser->method) != 0 &&
             cost_in(contest, run).high < cost_in(contest, loser).low)
             best = cheaper(contest, best, run);
     }
@@ -150,10 +150,10 @@ void judge_outclassed(Judge *judge)
     if (winner) {
         Text sentence = {0};
         add_score(&sentence, judge, &contest, winner);
-        text_printf(&sentence,
-                    " is cheaper, and ends %s times closer to the true state, than the "
-                    "best run of ",
-                    roughly(loser->error / winner->error).text);
+        text_printf(
+            &sentence,
+            " costs less, and ends %s times closer to the true state, than the best that %s does: ",
+            roughly(loser->error / winner->error).text, loser->method);
         add_score(&sentence, judge, &contest, loser);
         judge_add(judge, "outclassed", false, &sentence);
     }

@@ -155,7 +155,7 @@ void judge_energy_errors(Judge *judge)
         const Ladder *ladder = &judge->ladders[i];
         const Record *run = ladder->runs[0], *finest = ladder->runs[ladder->count - 1];
         if (run->conservative || !record_energy_error_known(run) ||
-            strcmp(run->sweep, judge->ladders[0].runs[0]->sweep) != 0)
+            isnan(run->dt) != isnan(judge->ladders[0].runs[0]->dt))
             continue;
         text_add(&sentence, shown++ ? "; that of "
                                     : "This system does not conserve energy, so "

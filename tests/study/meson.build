@@ -9,3 +9,4 @@ test(
   'orders', python, args: files('test_convergence.py'), depends: pendulab, suite: 'convergence',
   env: test_environment, timeout: 600,
 )
+unit_tests += ['study/orders']
