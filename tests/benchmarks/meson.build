@@ -8,3 +8,8 @@ benchmark(
   'ensemble-scaling', python, args: files('ensemble_scaling.py'), depends: pendulab,
   env: test_environment, timeout: 900,
 )
+
+benchmark(
+  'reference', executable('benchmark_reference', 'reference.c', dependencies: test_support),
+  env: test_environment, timeout: 300,
+)
