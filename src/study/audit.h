@@ -21,7 +21,6 @@ typedef struct {
     RunStatus status;
     Text note;
     double order; /* NaN if the errors show none */
-    bool falls_short;
     Property reversible, symplectic;
 } AuditRow;
 

@@ -1,6 +1,7 @@
 /* Reversibility and symplecticity of a few long steps. Long steps make a defect plain: it shrinks
  * with the step as fast as the error does. */
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "expr/multiprecision.h"
@@ -10,7 +11,7 @@ enum { STEPS = 2, HALVINGS = 24 };
 
 static const double LARGEST_ERROR = 1e-3; /* past it, implicit steps may have several solutions */
 static const double ROUNDINGS = 300;      /* that the steps of a long method may gather */
-static const double CLEAR_OF_NOISE = 10, ERROR_OVER_NOISE = 1000;
+static const double CLEAR_OF_NOISE = 10, ERROR_OVER_NOISE = 100, ERROR_OVER_DEFECT = 1000;
 
 typedef struct {
     const Bench *bench;
@@ -29,7 +30,8 @@ static bool advance(const Probe *probe, const Wide *values, double dt, uint64_t 
            RUN_OK;
 }
 
-/* The longest step that behaves; its error is judged against steps of half the length. */
+/* The longest step that behaves, both ways; its error is judged against steps of half the length.
+ * Leaves the end of the way there and back in `final`. */
 static bool choose_step(Probe *probe)
 {
     const Bench *bench = probe->bench;
@@ -39,7 +41,9 @@ static bool choose_step(Probe *probe)
             !advance(probe, bench->later, probe->dt / 2, 2 * STEPS, probe->state))
             continue;
         probe->error = bench_distance(bench, probe->final, probe->state) / bench->size;
-        if (probe->error <= LARGEST_ERROR)
+        memcpy(probe->state, probe->final, bench->system->dim * sizeof *probe->state);
+        if (probe->error <= LARGEST_ERROR &&
+            advance(probe, probe->values, -probe->dt, STEPS, probe->final))
             return true;
     }
     return false;
@@ -50,21 +54,23 @@ static Property judge(const Probe *probe, double defect, double noise)
     Property property = {ANSWER_UNCLEAR, defect, noise};
     if (defect > CLEAR_OF_NOISE * noise)
         property.answer = ANSWER_NO;
-    else if (defect <= noise && probe->error > ERROR_OVER_NOISE * noise)
+    else if (defect <= noise &&
+             probe->error > fmax(ERROR_OVER_NOISE * noise, ERROR_OVER_DEFECT * defect))
         property.answer = ANSWER_YES;
     return property;
 }
 
-/* There and back again. */
-static Property measure_reversibility(const Probe *probe)
+/* Rounded substeps do not quite add up to the step, which a force that
+ * depends on time will notice. */
+static Property measure_reversibility(const Probe *probe, const Method *method)
 {
     const Bench *bench = probe->bench;
-    if (!advance(probe, bench->later, probe->dt, STEPS, probe->state) ||
-        !advance(probe, probe->values, -probe->dt, STEPS, probe->final))
-        return (Property){ANSWER_UNCLEAR, NAN, NAN};
+    double rounding = probe->rounding;
+    if (method->digits && bench->system->time_dependent)
+        rounding = fmax(rounding, pow(10, -method->digits));
     const Wide *start = bench->later + bench->system->parameter_count;
     return judge(probe, bench_distance(bench, probe->final, start) / bench->size,
-                 ROUNDINGS * probe->rounding);
+                 ROUNDINGS * rounding);
 }
 
 /* Adds sign * z(t, state) to `sum`, where z are the canonical variables. */
@@ -179,7 +185,7 @@ void audit_geometry(AuditRow *row, const Bench *bench, const Stepper *stepper)
     probe.state = probe.values + system->parameter_count;
     bool stepped = choose_step(&probe);
     Property unclear = {ANSWER_UNCLEAR, NAN, NAN};
-    row->reversible = stepped ? measure_reversibility(&probe) : unclear;
+    row->reversible = stepped ? measure_reversibility(&probe, row->method) : unclear;
     if (bench->pair_count > 0)
         row->symplectic = stepped ? measure_symplecticity(&probe) : unclear;
     free(probe.values);

@@ -6,13 +6,12 @@
 #include "study/orders.h"
 
 /* The steps shrink until a run has both this many steps and this many evaluations, so that a small
- * term of low order can surface. While the result is in doubt, they go on for PATIENCE times that.
- */
-enum { ENOUGH_STEPS = 24, ENOUGH_EVALUATIONS = 1500, PATIENCE = 16, STEP_LIMIT = 1 << 16 };
+ * term of low order can surface. While the result is in doubt, they go on further. */
+enum { ENOUGH_STEPS = 16, ENOUGH_EVALUATIONS = 1500, STEP_LIMIT = 1 << 16 };
+enum { STEPS_IN_DOUBT = 64, EVALUATIONS_IN_DOUBT = 24000, FINEST_POINTS = 4 };
 
 static const double STEP_RATIO = 1.42; /* as close as order_fit keeps them */
 static const double LOST_SHARE = 0.1;  /* of the state's size */
-static const double DOUBT = 0.1;       /* a difference from the stated order */
 
 typedef struct {
     OrderPoint *points;
@@ -41,24 +40,35 @@ static bool add_rung(Ladder *ladder, const AuditRow *row, const Bench *bench,
     return !(point.error <= point.floor) && ladder->last.status != RUN_TIMED_OUT;
 }
 
+/* The finest steps alone give the truest order, if round-off leaves them be. */
 static double fit(const Ladder *ladder, const AuditRow *row, const Bench *bench)
 {
     double stated = row->method->order ? (double)row->method->order : NAN;
-    return order_fit(ladder->points, ladder->count, LOST_SHARE * bench->size, stated).order;
+    double ceiling = LOST_SHARE * bench->size;
+    size_t end = ladder->count;
+    while (end > 0 && ladder->points[end - 1].error <= ladder->points[end - 1].floor)
+        end--;
+    size_t first = end > FINEST_POINTS ? end - FINEST_POINTS : 0;
+    double order = order_fit(ladder->points + first, end - first, ceiling, stated).order;
+    return isnan(order) ? order_fit(ladder->points, ladder->count, ceiling, stated).order : order;
+}
+
+static bool is_in_doubt(const AuditRow *row)
+{
+    double stated = row->method->order ? row->method->order : round(row->order);
+    return !(fabs(row->order - stated) <= 0.05 + 0.01 * stated);
 }
 
 static bool has_enough(const Ladder *ladder, const AuditRow *row)
 {
-    double stated = row->method->order ? row->method->order : round(row->order);
-    uint64_t factor = fabs(row->order - stated) <= DOUBT * sqrt(stated) ? 1 : PATIENCE;
-    return ladder->last.steps >= ENOUGH_STEPS &&
-           ladder->last.evaluations >= factor * ENOUGH_EVALUATIONS;
+    bool doubt = is_in_doubt(row);
+    return ladder->last.steps >= (doubt ? STEPS_IN_DOUBT : ENOUGH_STEPS) &&
+           ladder->last.evaluations >= (doubt ? EVALUATIONS_IN_DOUBT : ENOUGH_EVALUATIONS);
 }
 
 static void explain(AuditRow *row, const Ladder *ladder, bool floored)
 {
-    row->falls_short = order_falls_short(row->order, row->method->order);
-    if (row->falls_short) {
+    if (order_falls_short(row->order, row->method->order)) {
         text_add(&row->note, order_verdict(row->order, row->method->order));
     } else if (isnan(row->order) && ladder->last.status != RUN_OK) {
         row->status = ladder->last.status;
@@ -66,6 +76,8 @@ static void explain(AuditRow *row, const Ladder *ladder, bool floored)
     } else if (isnan(row->order)) {
         text_add(&row->note, floored ? "its error reaches round-off before an order shows"
                                      : "its errors settle on no order");
+    } else if (floored && is_in_doubt(row)) {
+        text_add(&row->note, "rough, as its error soon reaches round-off");
     }
 }
 

@@ -2,11 +2,13 @@
  * facts in `systems`, not from what the program finds in the equations. */
 #include "support/check.h"
 
+#include <gsl/gsl_fit.h>
 #include <stdio.h>
 
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "study/audit.h"
+#include "study/orders.h"
 #include "support/trial.h"
 
 typedef struct {
@@ -46,6 +48,12 @@ static Answer expected_symplecticity(const Method *method, const Facts *facts)
                : ANSWER_NO;
 }
 
+/* GSL has no quad, and in double these reach round-off before their slopes settle. */
+static bool outruns_double(const Method *method)
+{
+    return method->engine == ENGINE_GSL && method->order >= 8;
+}
+
 static const char *fault_of(const AuditRow *row, const Facts *facts)
 {
     const Method *method = row->method;
@@ -56,6 +64,10 @@ static const char *fault_of(const AuditRow *row, const Facts *facts)
                    : "should be unsupported";
     if (row->status != RUN_OK)
         return "should run";
+    if (outruns_double(method))
+        return row->reversible.answer == ANSWER_YES || row->symplectic.answer == ANSWER_YES
+                   ? "passes for its accuracy alone"
+                   : NULL;
     if (!(fabs(row->order - method->order) <= 0.1 + 0.02 * method->order))
         return "does not show its order";
     if (row->reversible.answer != (method->traits & METHOD_SYMMETRIC ? ANSWER_YES : ANSWER_NO))
@@ -127,14 +139,63 @@ static void methods_without_fixed_steps_follow_their_tolerance(void **state)
     trial_free(truth);
 }
 
-int main(void)
+/* Against the step's length, in logarithms, over the errors that are small but clear of round-off. */
+static double slope_of_one_step(Trial *trial, Trial *truth)
 {
+    enum { LENGTHS = 60 };
+    double log_step[LENGTHS], log_error[LENGTHS];
+    size_t count = 0;
+    for (int i = 0; i < LENGTHS; i++) {
+        double step = 16 * pow(0.9, i);
+        if (trial_run(trial, step, step) != RUN_OK)
+            continue;
+        assert_int_equal(trial_run(truth, step, 1e-15), RUN_OK);
+        double error = distance(trial, truth->final);
+        if (error < 1e-12)
+            break;
+        log_step[count] = log(step);
+        log_error[count] = log(error);
+        count = error < 1e-6 ? count + 1 : 0;
+    }
+    CHECK(count >= 4, "only %zu steps have a usable error", count);
+    double intercept, slope, unused[4];
+    gsl_fit_linear(log_step, 1, log_error, 1, count, &intercept, &slope, unused, unused + 1,
+                   unused + 2, unused + 3);
+    return slope;
+}
+
+/* One step errs as dt^(order + 1), and its length can be varied finely enough to see that. */
+static void the_highest_orders_of_gsl_show_in_one_step(void **state)
+{
+    const Facts *facts = *state;
+    Trial *truth = trial_new(facts->name, "verner9", (Scheme){.adaptive = true});
+    size_t state_size = truth->system->dim * sizeof(Wide);
+    assert_int_equal(trial_run(truth, 1, 1e-15), RUN_OK);
+    memcpy(truth->initial, truth->final, state_size); /* at rest, leading error terms may vanish */
+    for (const Method *method = methods; method < methods + method_count; method++) {
+        if (!outruns_double(method))
+            continue;
+        Trial *trial = trial_new(facts->name, method->name, (Scheme){0});
+        memcpy(trial->initial, truth->initial, state_size);
+        double order = slope_of_one_step(trial, truth) - 1;
+        fprintf(stderr, "%s %g\n", method->name, order); //DBG
+        CHECK(!order_falls_short(order, method->order), "%s shows order %g", method->name, order);
+        trial_free(trial);
+    }
+    trial_free(truth);
+}
+
+/* An argument such as "*tolerance" picks tests by name. */
+int main(int argc, char **argv)
+{
+    cmocka_set_test_filter(argc > 1 ? argv[1] : NULL);
     int failed = 0;
     for (size_t i = 0; i < COUNT_OF(systems); i++) {
         void *facts = (void *)&systems[i];
         const struct CMUnitTest tests[] = {
             cmocka_unit_test_prestate(every_method_keeps_its_promises, facts),
             cmocka_unit_test_prestate(methods_without_fixed_steps_follow_their_tolerance, facts),
+            cmocka_unit_test_prestate(the_highest_orders_of_gsl_show_in_one_step, facts),
         };
         failed += cmocka_run_group_tests_name(systems[i].name, tests, NULL, NULL);
     }
