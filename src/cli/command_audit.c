@@ -1,45 +1,12 @@
 #include <math.h>
-#include <string.h>
 
 #include "base/embedded.h"
 #include "base/files.h"
 #include "base/memory.h"
 #include "cli/command.h"
 #include "cli/grid.h"
+#include "cli/method_choice.h"
 #include "study/audit.h"
-
-typedef struct {
-    const Method **items;
-    size_t count;
-} Choice;
-
-static void choose(Choice *choice, const Method *method)
-{
-    for (size_t i = 0; i < choice->count; i++)
-        if (choice->items[i] == method)
-            return;
-    *APPEND(choice->items, choice->count) = method;
-}
-
-static Status choose_listed(Choice *choice, const Experiment *experiment, const char *list,
-                            Error *err)
-{
-    char key[] = "methods", *value = string_copy(list), **names = NULL;
-    ConfigEntry entry = {.key = key, .value = value, .place = {"--methods", 0}};
-    size_t count = 0;
-    Status status = config_list(&names, &count, &entry, err);
-    for (size_t i = 0; i < count; i++) {
-        const Method *method = method_require(names[i], experiment->own_methods,
-                                              experiment->own_method_count, entry.place, err);
-        if (method)
-            choose(choice, method);
-        else
-            status = BAD_INPUT;
-    }
-    strings_free(names, count);
-    free(value);
-    return status;
-}
 
 static bool names_a_system(const char *source)
 {
@@ -49,15 +16,14 @@ static bool names_a_system(const char *source)
     return built_in && (!path_exists(source) || is_folder(source));
 }
 
-static void choose_from_file(Choice *choice, const Experiment *experiment, const char *source)
+static void choose_from_file(MethodChoice *choice, const Experiment *experiment, const char *source)
 {
     if (experiment->run_count == 0 || names_a_system(source))
-        for (size_t i = 0; i < method_count; i++)
-            choose(choice, &methods[i]);
+        choose_all_methods(choice, experiment);
     for (size_t i = 0; i < experiment->run_count; i++)
-        choose(choice, experiment->runs[i].scheme.method);
+        choose_method(choice, experiment->runs[i].scheme.method);
     for (size_t i = 0; i < experiment->own_method_count; i++)
-        choose(choice, experiment->own_methods[i]);
+        choose_method(choice, experiment->own_methods[i]);
 }
 
 static void add_property(Grid *grid, Property property)
@@ -123,14 +89,14 @@ Status command_audit(const Options *options, Error *err)
 {
     const char *source = options->arguments[0];
     Experiment *experiment = NULL;
-    Choice choice = {0};
+    MethodChoice choice = {0};
     Audit audit = {0};
     Status status = experiment_load(&experiment, source, &options->edits, err);
     if (status != OK)
         return status;
     print_message(STYLE_WARNING, experiment->warnings);
     if (options->methods)
-        status = choose_listed(&choice, experiment, options->methods, err);
+        status = choose_listed_methods(&choice, experiment, options->methods, err);
     else
         choose_from_file(&choice, experiment, source);
     if (status == OK) {

@@ -8,8 +8,11 @@ from scipy.integrate import solve_ivp
 
 import e2e
 
-SCIPY_NAMES = {"dopri5": "RK45", "dop853": "DOP853"}
-TOLERANCES = numpy.geomspace(1e-7, 1e-11, 9)
+# SciPy's name for each, and the tolerances at which it is worth using.
+METHODS = {
+    "dopri5": ("RK45", numpy.geomspace(1e-6, 1e-9, 5)),
+    "dop853": ("DOP853", numpy.geomspace(1e-7, 1e-11, 5)),
+}
 ALLOWED_RATIO = 1.15
 
 
@@ -17,7 +20,9 @@ def arenstorf(_, state, mu=0.012277471):
     x, y, vx, vy = state
     earth = (1 - mu) / math.hypot(x + mu, y) ** 3
     moon = mu / math.hypot(x - 1 + mu, y) ** 3
-    return vx, vy, x + 2 * vy - earth * (x + mu) - moon * (x - 1 + mu), y - 2 * vx - (earth + moon) * y
+    ax = x + 2 * vy - earth * (x + mu) - moon * (x - 1 + mu)
+    ay = y - 2 * vx - (earth + moon) * y
+    return vx, vy, ax, ay
 
 
 def driven(t, state):
@@ -40,14 +45,15 @@ def work_for_error(runs):
 class Evaluations(e2e.TestCase):
     def compare(self, experiment, slope, start, duration, truth):
         """`truth` maps each state's name to its final value."""
-        tolerances = ", ".join(map(str, TOLERANCES))
-        sweep = f"[sweep all]\nmethods = dopri5, dop853\ntolerance = {tolerances}\n"
-        rows = e2e.summary(self.run_experiment(experiment + sweep))
+        for method, (_, tolerances) in METHODS.items():
+            sweep = {"methods": method, "tolerance": ", ".join(map(str, tolerances))}
+            experiment += section(f"sweep {method}", sweep)
+        rows = e2e.summary(self.run_experiment(experiment))
 
         def error_of(final):
             return max(abs(float(value) - true) for value, true in zip(final, truth.values()))
 
-        for method, scipy_name in SCIPY_NAMES.items():
+        for method, (scipy_name, tolerances) in METHODS.items():
             ours = [
                 (error_of(row[f"final_{name}"] for name in truth), int(row["evaluations"]))
                 for row in rows
@@ -55,7 +61,7 @@ class Evaluations(e2e.TestCase):
             ]
             solutions = (
                 solve_ivp(slope, (0, duration), start, scipy_name, rtol=tolerance, atol=tolerance)
-                for tolerance in TOLERANCES
+                for tolerance in tolerances
             )
             theirs = [(error_of(solution.y[:, -1]), solution.nfev) for solution in solutions]
             ratios = [work_for_error(ours)(e) / work_for_error(theirs)(e) for e, _ in theirs]

@@ -95,8 +95,8 @@ class Shipped(e2e.TestCase):
 
     def test_the_shootout_and_the_manual_have_every_method(self):
         listed = [line.split() for line in self.pendulab("list", "methods").stdout.splitlines()]
-        planned = self.pendulab("run", "shootout", "--dry-run").stdout.split()
-        self.assertEqual([words[0] for words in listed if words[0] not in planned], [])
+        planned = self.pendulab("run", "shootout", "--dry-run").stdout
+        self.assertEqual([words[0] for words in listed if f"_{words[0]}_" not in planned], [])
 
         manual = (e2e.SOURCE / "docs/methods.md").read_text(encoding="utf-8")
         table = manual.split("## Built-in methods")[1].split("\n## ")[0]
@@ -105,7 +105,10 @@ class Shipped(e2e.TestCase):
             for line in table.splitlines()
             if line.startswith("| `")
         ]
-        self.assertEqual(documented, [words[:2] + words[2 + (words[2] == "order"):] for words in listed])
+        for words in listed:
+            if words[2] == "order":
+                del words[2]
+        self.assertEqual(documented, listed)
 
 
 if __name__ == "__main__":
