@@ -17,7 +17,7 @@ static Status plot_folder(const char *folder, const Options *options, Error *err
 {
     /* Before the lock, which would write into a folder that holds no results. */
     Results *results;
-    Status status = results_read(&results, folder, err);
+    Status status = results_peek(&results, folder, err);
     results_free(results);
     if (status == OK)
         status = update_figures(folder, options, err);
