@@ -72,28 +72,6 @@ static void report_unknown_key(const System *system, const ConfigEntry *entry, E
     number_list_free(&list);
 }
 
-static const Method *find_method(const Experiment *experiment, const char *name)
-{
-    for (size_t i = 0; i < experiment->own_method_count; i++)
-        if (method_is_called(experiment->own_methods[i], name))
-            return experiment->own_methods[i];
-    return method_find(name);
-}
-
-static void report_unknown_method(Reader *reader, const char *name, Place place)
-{
-    const Experiment *experiment = reader->experiment;
-    if (config_named_section(experiment->config, "method", name))
-        return; /* its own fault is reported */
-    Suggestion suggestion = {.word = name};
-    for (size_t i = 0; i < experiment->own_method_count; i++)
-        suggestion_offer(&suggestion, experiment->own_methods[i]->name);
-    for (size_t i = 0; i < method_count; i++)
-        suggestion_offer(&suggestion, methods[i].name);
-    report_unknown(reader->err, place, "method", suggestion,
-                   "`pendulab list methods` names them all; separate them with commas");
-}
-
 static bool has_method(const Settings *settings, const Method *method)
 {
     for (size_t i = 0; i < settings->method_count; i++)
@@ -104,14 +82,18 @@ static bool has_method(const Settings *settings, const Method *method)
 
 static void read_methods(Reader *reader, Settings *settings, const ConfigEntry *entry)
 {
+    const Experiment *experiment = reader->experiment;
     char **names;
     size_t count;
     config_list(&names, &count, entry, reader->err);
     for (size_t i = 0; i < count; i++) {
-        const Method *method = find_method(reader->experiment, names[i]);
-        if (!method)
-            report_unknown_method(reader, names[i], entry->place);
-        else if (!has_method(settings, method))
+        /* A [method] section that is not among the own methods has had its fault reported. */
+        Error reported = {0};
+        bool has_section = config_named_section(experiment->config, "method", names[i]);
+        const Method *method =
+            method_require(names[i], experiment->own_methods, experiment->own_method_count,
+                           entry->place, has_section ? &reported : reader->err);
+        if (method && !has_method(settings, method))
             *APPEND(settings->methods, settings->method_count) = method;
     }
     strings_free(names, count);
@@ -204,7 +186,8 @@ static void read_axis(Reader *reader, Sweep *sweep, Grid *grid, size_t symbol,
                       const ConfigEntry *entry)
 {
     NumberList list;
-    number_list_read(&list, entry, QUANTITY_ANY, reader->err);
+    number_list_read(&list, entry, symbol_quantity(&reader->experiment->system->symbols[symbol]),
+                     reader->err);
     if (list.count == 0)
         return;
     *APPEND(grid->lists, grid->count) = list;

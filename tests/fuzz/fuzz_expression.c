@@ -1,4 +1,5 @@
-/* The input is an expression: read as a constant, and in t, the states x and v and a parameter k. */
+/* The input is an expression: read as a constant, and in t, the states x and v and a parameter k.
+ */
 #include <math.h>
 
 #include "base/memory.h"
