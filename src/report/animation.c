@@ -12,7 +12,7 @@
 enum {
     COLUMN_WIDTH = 340,
     LONE_WIDTH = 480,
-    COLOUR_BAR_ROOM = 80,
+    COLOUR_BAR_ROOM = 76,
     STAGE_TOP = 56,
     STAGE_HEIGHT = 250,
     CHART_HEIGHT = 90,
@@ -33,11 +33,29 @@ typedef struct {
     size_t columns;
     double column_width, width, height;
     bool springs;
-    double most_tension;
+    double most_tension; /* in size */
+    bool compressed;
     Text script;
 } Studio;
 
 static const double interval = 1.0 / FRAMES_PER_SECOND;
+
+/* From the most compressed to the most stretched, after ColorBrewer's PuOr and YlOrRd. gnuplot's
+ * own palette would fill the GIF's colour table, and leave no room for the methods' colours. */
+enum { TENSION_LEVELS = 5 };
+static const unsigned tension_colours[2 * TENSION_LEVELS + 1] = {
+    0x2D004B, 0x542788, 0x6A51A3, 0x8073AC, 0xB2ABD2, 0xA0A0A0,
+    0xFEB24C, 0xFD8D3C, 0xFC4E2A, 0xD7191C, 0x800026};
+
+/* Only no tension at all is grey. */
+static unsigned tension_colour(const Studio *studio, double tension)
+{
+    double level =
+        fmin(ceil(fabs(tension) / studio->most_tension * TENSION_LEVELS), TENSION_LEVELS);
+    return tension_colours[TENSION_LEVELS + (tension > 0   ? (int)level
+                                             : tension < 0 ? -(int)level
+                                                           : 0)];
+}
 
 static char *film_label(const Frames *film)
 {
@@ -57,6 +75,7 @@ static void fit_stage(Studio *studio)
         for (size_t i = 0; i < scene->frame_count * scene->bob_count; i++) {
             Pose pose = scene->poses[i];
             studio->springs = studio->springs || pose.link >= LINK_SPRING;
+            studio->compressed = studio->compressed || pose.tension < 0;
             if (isfinite(pose.tension))
                 studio->most_tension = fmax(studio->most_tension, fabs(pose.tension));
             pose.link = pose.link == LINK_SLACK ? LINK_SLACK : LINK_ROD;
@@ -124,12 +143,6 @@ static void write_preamble(Studio *studio)
             text_printf(script, "%g %g\n", i * interval, film->energy_change[i]);
         text_add(script, "END\n");
     }
-    double most = studio->most_tension > 0 ? studio->most_tension : 1;
-    text_printf(script,
-                "set palette maxcolors 33 defined (-1 \"#2166ac\", 0 \"#a0a0a0\", 0.4 \"#e08214\", "
-                "1 \"#a50026\")\nset cbrange [%.6e:%.6e]; set cbtics %.0e; set format cb \"%%h\"\n"
-                "set cblabel \"tension\"\n",
-                -most, most, round_step(2 * most, 6));
 }
 
 static void write_label(Studio *studio, const char *text, Point at, const char *side,
@@ -170,61 +183,78 @@ static void write_headings(Studio *studio, size_t frame)
     free(short_title);
 }
 
+static void write_tension_key(Studio *studio)
+{
+    enum { SWATCH = 16 };
+    double left = studio->width - COLOUR_BAR_ROOM + 4, top = STAGE_TOP + 50;
+    write_label(studio, "tension", (Point){left, top - SWATCH}, "left", 0);
+    int lowest = studio->compressed ? -TENSION_LEVELS : 0;
+    for (int level = TENSION_LEVELS; level >= lowest; level--) {
+        double middle = top + (TENSION_LEVELS - level + 0.5) * SWATCH;
+        text_printf(&studio->script,
+                    "set object rectangle center screen %.4f,%.4f size screen %.4f,%.4f noclip "
+                    "fc rgb \"#%06x\" fs solid noborder\n",
+                    (left + 5) / studio->width, 1 - middle / studio->height, 10 / studio->width,
+                    SWATCH / studio->height, tension_colours[TENSION_LEVELS + level]);
+        char *value = string_printf("%.3g", studio->most_tension * level / TENSION_LEVELS);
+        if (level % TENSION_LEVELS == 0)
+            write_label(studio, value, (Point){left + SWATCH, middle}, "left", 0);
+        free(value);
+    }
+}
+
 /* A plot command, whose clauses' data follow it in the script. */
 typedef struct {
     Text clauses, data;
 } Plot;
 
-/* Empties the curve. `style` must be safe. */
-static void add_clause(Plot *plot, Curve *curve, const char *style, double value)
+/* Empties the curve. */
+static void add_clause(Plot *plot, Curve *curve, const char *style, unsigned colour)
 {
     text_separate(&plot->clauses, ", \\\n");
-    text_printf(&plot->clauses, "  '-' %s", style);
+    text_printf(&plot->clauses, "  '-' with %s lc rgb \"#%06x\"", style, colour);
     for (size_t i = 0; i < curve->count; i++)
-        text_printf(&plot->data, "%.10g %.10g %.4g\n", curve->points[i].x, curve->points[i].y,
-                    value);
+        text_printf(&plot->data, "%.10g %.10g\n", curve->points[i].x, curve->points[i].y);
     text_add(&plot->data, "e\n");
     curve->count = 0;
 }
 
+static void add_link(Plot *plot, const Studio *studio, const Pose *pose)
+{
+    const unsigned metal = 0x555555;
+    const Panel *stage = studio->stage.panels;
+    Curve line = {0};
+    pose_outline(&line, pose, SPRING_WIDTH * (stage->x.high - stage->x.low) / stage->box.width);
+    add_clause(plot, &line, pose->link == LINK_SLACK ? "linespoints pt 7 ps 0.7" : "lines lw 2",
+               pose->link == LINK_ROD ? metal : tension_colour(studio, pose->tension));
+    curve_add_point(&line, pose->anchor.x, pose->anchor.y);
+    add_clause(plot, &line, "points pt 7", metal);
+    free(line.points);
+}
+
 static void add_bodies(Plot *plot, const Studio *studio, size_t film, size_t frame)
 {
-    static const char *const link_styles[] = {
-        [LINK_ROD] = "with lines lw 2 lc rgb \"#555555\"",
-        [LINK_SPRING] = "using 1:2:3 with lines lw 2 lc palette",
-        [LINK_SLACK] = "with linespoints lw 1 pt 7 ps 0.4 lc rgb \"#a0a0a0\""};
     const Scene *scene = &studio->scenes[film];
-    const Panel *stage = studio->stage.panels;
     size_t shown = frame < scene->frame_count ? frame : scene->frame_count - 1;
     size_t bobs = scene->bob_count;
     const Pose *poses = &scene->poses[shown * bobs];
-    Curve line = {0};
+    Curve points = {0};
 
-    for (size_t i = shown > TRAIL_FRAMES ? shown - TRAIL_FRAMES : 0; i <= shown; i++)
-        curve_add_point(&line, scene->poses[i * bobs + bobs - 1].bob.x,
-                        scene->poses[i * bobs + bobs - 1].bob.y);
-    char *style =
-        string_printf("with lines lc rgb \"#%06x\"", pen_shaded(studio->pens[film], 0, 3).colour);
-    add_clause(plot, &line, style, 0);
-    free(style);
-    for (size_t i = 0; i < bobs; i++) {
-        if (poses[i].link == LINK_NONE)
-            continue;
-        pose_outline(&line, &poses[i],
-                     SPRING_WIDTH * (stage->x.high - stage->x.low) / stage->box.width);
-        add_clause(plot, &line, link_styles[poses[i].link], poses[i].tension);
-        curve_add_point(&line, poses[i].anchor.x, poses[i].anchor.y);
-        add_clause(plot, &line, "with points pt 7 ps 0.8 lc rgb \"#555555\"", 0);
+    for (size_t i = shown > TRAIL_FRAMES ? shown - TRAIL_FRAMES : 0; i <= shown; i++) {
+        Point last_bob = scene->poses[i * bobs + bobs - 1].bob;
+        curve_add_point(&points, last_bob.x, last_bob.y);
     }
-    for (size_t i = 0; i < bobs; i++)
-        curve_add_point(&line, poses[i].bob.x, poses[i].bob.y);
+    add_clause(plot, &points, "lines", pen_shaded(studio->pens[film], 0, 3).colour);
+    for (size_t i = 0; i < bobs; i++) {
+        if (poses[i].link != LINK_NONE)
+            add_link(plot, studio, &poses[i]);
+        curve_add_point(&points, poses[i].bob.x, poses[i].bob.y);
+    }
     /* Overlaid bobs shrink, so that one never hides another. */
-    style =
-        string_printf("with points pt 7 ps %g lc rgb \"#%06x\"",
-                      studio->animation->overlay && film ? 1.6 : 2.6, studio->pens[film].colour);
-    add_clause(plot, &line, style, 0);
-    free(style);
-    free(line.points);
+    add_clause(plot, &points,
+               studio->animation->overlay && film ? "points pt 7 ps 1.6" : "points pt 7 ps 2.6",
+               studio->pens[film].colour);
+    free(points.points);
 }
 
 static bool is_in_column(const Studio *studio, size_t film, size_t column)
@@ -241,19 +271,11 @@ static void write_stage(Studio *studio, size_t column, size_t frame)
                 "unset border; unset xtics; unset ytics; unset xlabel; unset ylabel\n"
                 "set xrange [%.12e:%.12e]; set yrange [%.12e:%.12e]\n",
                 stage->x.low, stage->x.high, stage->y.low, stage->y.high);
-    bool bar = studio->springs && column == 0;
-    if (bar)
-        text_printf(script, "set colorbox user origin screen %.4f,%.4f size screen %.4f,%.4f\n",
-                    1 - (COLOUR_BAR_ROOM - 2) / studio->width,
-                    1 - (STAGE_TOP + STAGE_HEIGHT - 30) / studio->height, 10 / studio->width,
-                    (STAGE_HEIGHT - 60) / studio->height);
     Plot plot = {0};
-    if (bar) /* the bar is drawn only if some clause uses it, which a slack spring does not */
-        text_add(&plot.clauses, "  NaN with lines lc palette");
     for (size_t f = 0; f < studio->animation->film_count; f++)
         if (is_in_column(studio, f, column))
             add_bodies(&plot, studio, f, frame);
-    text_printf(script, "plot \\\n%s\n%sunset label; unset colorbox\n", text_get(&plot.clauses),
+    text_printf(script, "plot \\\n%s\n%sunset label; unset object\n", text_get(&plot.clauses),
                 text_get(&plot.data));
     text_free(&plot.clauses);
     text_free(&plot.data);
@@ -283,6 +305,8 @@ static void write_script(Studio *studio)
     for (size_t frame = 0; frame < studio->animation->frame_count; frame++) {
         text_add(&studio->script, "set multiplot\n");
         write_headings(studio, frame);
+        if (studio->springs)
+            write_tension_key(studio);
         for (size_t column = 0; column < studio->columns; column++) {
             write_stage(studio, column, frame);
             if (studio->chart.panel_count)

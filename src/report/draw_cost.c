@@ -84,12 +84,11 @@ static void add_methods(Panel *panel, Runs runs, unsigned named, Measure measure
     Groups by_method = runs_group(runs, BY_METHOD);
     for (size_t m = 0; m < by_method.count; m++) {
         Groups variants = runs_group(by_method.items[m], BY_SCHEME);
-        unsigned own = runs_differences(by_method.items[m]) & BY_CONTROL;
+        unsigned own = runs_differences(by_method.items[m]) & (BY_CONTROL | BY_PRECISION);
         for (size_t v = 0; v < variants.count; v++) {
-            Pen pen = run_pen(runs.results, variants.items[v].items[0]);
-            if (variants.count > DASH_COUNT)
-                pen = pen_shaded(pen, v, variants.count);
-            pen.dash = v % DASH_COUNT;
+            const Record *run = variants.items[v].items[0];
+            Pen pen = own & BY_PRECISION ? run_pen_by_precision(runs.results, run)
+                                         : run_pen(runs.results, run);
             add_scheme(panel, &variants.items[v], named | own, pen, measure);
         }
         groups_free(&variants);
@@ -274,11 +273,8 @@ void draw_events(Gallery *gallery, Runs runs)
         Panel *panel = add_cost_panel(
             &figure, gallery, run_naming(runs.results, scheme->items[0], named), runs, measure);
         Groups both = runs_group(*scheme, BY_EVENTS);
-        for (size_t i = 0; i < both.count; i++) {
-            Pen pen = run_pen(runs.results, scheme->items[0]);
-            pen.dash = strcmp(both.items[i].items[0]->events, "locate") ? DASH_DASHED : DASH_SOLID;
-            add_scheme(panel, &both.items[i], BY_EVENTS, pen, measure);
-        }
+        for (Runs *way = both.items; way < both.items + both.count; way++)
+            add_scheme(panel, way, BY_EVENTS, run_pen(runs.results, way->items[0]), measure);
         groups_free(&both);
     }
     note_selection(&figure, figure.panel_count, pairs, "methods");
@@ -362,7 +358,7 @@ void draw_across_cases(Gallery *gallery, Runs runs)
     for (size_t i = 0; i < manifest->parameter_count + manifest->dim; i++)
         if (manifest->symbols[i].swept && takes_three_values(runs, i) &&
             figure.panel_count < MOST_PANELS) {
-            Panel *panel = figure_add_panel(&figure, NULL, symbol_scale(gallery, i),
+            Panel *panel = figure_add_panel(&figure, NULL, swept_scale(gallery, i),
                                             error_scale(gallery, runs, measure));
             add_across(panel, settings, i, named, measure);
         }

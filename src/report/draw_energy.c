@@ -47,6 +47,13 @@ static Panel *add_energy_panel(Figure *figure, Gallery *gallery, Runs runs, unsi
     Panel *panel = figure_add_panel(figure, NULL, time_scale(gallery),
                                     linear_scale(change ? "E − E(0)" : "E", energy_unit(gallery)));
     add_runs(panel, gallery, runs, named, WHOLE_RUN, change ? "energy_error" : "energy");
+    bool noise = true;
+    for (size_t i = 0; i < runs.count; i++)
+        noise = noise && runs.items[i]->conservative && run_is_ok(runs.items[i]) &&
+                !record_energy_error_known(runs.items[i]);
+    if (noise)
+        text_add(&figure->caption,
+                 " What moves here is rounding noise, too small to count as an error.");
     size_t own = panel->curve_count;
     if (!change)
         panel_add_comparisons(panel, gallery, first, -1, gallery->results->manifest.duration);
@@ -70,6 +77,8 @@ static void add_difference_panel(Figure *figure, Gallery *gallery, Runs runs, un
 /* The last runs, if beside the first they would be a flat line. */
 static void add_magnified_panel(Figure *figure, Gallery *gallery, Runs runs, unsigned named)
 {
+    while (runs.count > 1 && !record_energy_error_known(runs.items[runs.count - 1]))
+        runs.count--;
     size_t first = runs.count;
     while (first > 1 && runs.items[first - 1]->energy_error < 0.01 * runs.items[0]->energy_error)
         first--;
@@ -153,12 +162,18 @@ static int larger_error_first(const void *left, const void *right)
     return order ? order : (a > b) - (a < b);
 }
 
-/* At the coarsest of the settings that most methods share. */
+/* At the coarsest of the steps that most methods share, or else of the tolerances. */
 void draw_energy_by_method(Gallery *gallery, Runs runs)
 {
     Runs candidates = overlay_candidates(runs);
     runs_sort_by_setting(candidates);
-    Groups settings = runs_group(candidates, BY_SETTING | BY_OPTIONS);
+    Runs fixed = runs_where(candidates, run_has_fixed_steps);
+    Groups settings = runs_group(fixed, BY_SETTING | BY_OPTIONS);
+    if (!settings.count || groups_largest(settings).count < 2) {
+        groups_free(&settings);
+        settings = runs_group(candidates, BY_SETTING | BY_OPTIONS);
+    }
+    runs_free(&fixed);
     if (settings.count) {
         Runs shown = groups_largest(settings);
         size_t count = shown.count;

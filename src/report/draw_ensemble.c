@@ -198,23 +198,32 @@ static void describe_quantiles(Text *caption, const Record *run, const char *lab
     }
 }
 
+static char *map_title(const Gallery *gallery, const Record *run, const char *label)
+{
+    if (!error_is_known(run, ENERGY_ERROR, run->energy_error_p50))
+        return string_copy(label);
+    const char *unit = gallery->results->manifest.energy_unit;
+    return string_printf("%s: median %.2g %s, 95%% below %.2g %s", label, run->energy_error_p50,
+                         unit, run->energy_error_p95, unit);
+}
+
 /* Takes over the tally's map. */
 static void add_values(Figure *figure, Gallery *gallery, const Grid *grid, Tally *tally,
-                       const char *label, Pen pen, Runs runs)
+                       const char *label, const Record *run, Runs runs)
 {
     HeatMap map = tally->map;
     if (grid->side_count == 2) {
-        Panel *panel = figure_add_panel(figure, string_copy(label),
-                                        symbol_scale(gallery, grid->sides[0].symbol),
-                                        symbol_scale(gallery, grid->sides[1].symbol));
+        Panel *panel = figure_add_panel(figure, map_title(gallery, run, label),
+                                        swept_scale(gallery, grid->sides[0].symbol),
+                                        swept_scale(gallery, grid->sides[1].symbol));
         panel->map = map;
         panel->map.scale = value_scale(gallery, grid, runs);
         return;
     }
     if (!figure->panel_count)
-        figure_add_panel(figure, NULL, symbol_scale(gallery, grid->sides[0].symbol),
+        figure_add_panel(figure, NULL, swept_scale(gallery, grid->sides[0].symbol),
                          value_scale(gallery, grid, runs));
-    Curve *curve = panel_add_curve(figure->panels, label, pen,
+    Curve *curve = panel_add_curve(figure->panels, label, run_pen(runs.results, run),
                                    map.columns > 30 ? MARK_LINE : MARK_JOINED_POINTS);
     for (size_t i = 0; i < map.columns; i++)
         curve_add_point(curve, map.x[i], map.cells[i]);
@@ -260,7 +269,7 @@ static void draw_ensemble(Gallery *gallery, const ManifestSweep *sweep, Runs *ru
         Tally *tally = tally_members(gallery, &grid, run);
         add_quantiles(panel_add_curve(quantiles, label, pen, MARK_LINE), tally);
         describe_quantiles(&spread.caption, run, label);
-        add_values(&values, gallery, &grid, tally, label, pen, *runs);
+        add_values(&values, gallery, &grid, tally, label, run, *runs);
         free(tally);
         free(label);
     }

@@ -9,24 +9,20 @@ enum { MOST_PANELS = 6, MOST_CURVES_TOGETHER = 8, MOST_CURVES_IN_PANEL = 12 };
 
 static const char envelope_note[] =
     " A curve joins the largest errors of short stretches, and is left out where it is too small "
-    "to measure.";
+    "to measure. For a run that is mostly so, a dotted line marks that limit.";
 
 static void add_envelopes(Panel *panel, Gallery *gallery, Runs runs, unsigned named, ErrorKind kind)
 {
-    Groups by_method = runs_group(runs, BY_METHOD);
-    for (Runs *method = by_method.items; method < by_method.items + by_method.count; method++)
-        for (size_t i = 0; i < method->count; i++) {
-            const Record *run = method->items[i];
-            char *label = run_naming(runs.results, run, named);
-            Pen pen = run_pen(runs.results, run);
-            pen.dash = i % DASH_COUNT;
-            Trace trace = trace_of_run(gallery, run, WHOLE_RUN);
-            curve_add_error_envelope(panel_add_curve(panel, label, pen, MARK_SIGNED_LINE), &trace,
-                                     kind);
-            trace_free(&trace);
-            free(label);
-        }
-    groups_free(&by_method);
+    for (size_t i = 0; i < runs.count; i++) {
+        char *label = run_naming(runs.results, runs.items[i], named);
+        Pen pen = run_pen(runs.results, runs.items[i]);
+        Trace trace = trace_of_run(gallery, runs.items[i], WHOLE_RUN);
+        curve_add_error_envelope(panel_add_curve(panel, label, pen, MARK_SIGNED_LINE), &trace,
+                                 kind);
+        panel_add_error_limit(panel, &trace, kind);
+        trace_free(&trace);
+        free(label);
+    }
 }
 
 static Panel *add_error_panel(Figure *figure, const Gallery *gallery, char *title, Runs runs,
@@ -37,22 +33,20 @@ static Panel *add_error_panel(Figure *figure, const Gallery *gallery, char *titl
     return figure_add_panel(figure, title, time_scale(gallery), errors);
 }
 
-/* Groups by setting, from coarse to fine, without those that few of the methods share. */
-static Groups common_settings(Runs runs)
+/* Of each scheme's settings, coarse to fine and thinned to `each`, the one at `rank`. */
+static Runs runs_at_rank(Runs runs, size_t rank, size_t each)
 {
-    Runs sorted = runs_like(runs, runs.items[0], 0);
-    runs_sort_by_setting(sorted);
-    Groups settings = runs_group(sorted, BY_SETTING);
-    size_t most = groups_largest(settings).count, kept = 0;
-    for (size_t i = 0; i < settings.count; i++) {
-        if (settings.count <= MOST_PANELS || 2 * settings.items[i].count > most)
-            settings.items[kept++] = settings.items[i];
-        else
-            runs_free(&settings.items[i]);
+    Runs chosen = {.results = runs.results};
+    Groups schemes = runs_group(runs, BY_SCHEME);
+    for (Runs *scheme = schemes.items; scheme < schemes.items + schemes.count; scheme++) {
+        runs_sort_by_setting(*scheme);
+        runs_spread(scheme, each);
+        if (rank < scheme->count)
+            runs_add(&chosen, scheme->items[rank]);
     }
-    settings.count = kept;
-    runs_free(&sorted);
-    return settings;
+    groups_free(&schemes);
+    runs_spread(&chosen, MOST_CURVES_IN_PANEL);
+    return chosen;
 }
 
 /* A column for each family, and in it a few of its settings; with many families, one of each. */
@@ -60,7 +54,8 @@ void draw_energy_error(Gallery *gallery, Runs runs)
 {
     if (!runs.results->manifest.has_energy)
         return;
-    Groups families = runs_group(runs, BY_FAMILY | BY_CONTROL);
+    Groups families =
+        runs_group(runs, runs.count > MOST_CURVES_TOGETHER ? BY_FAMILY | BY_CONTROL : 0);
     groups_spread(&families, MOST_PANELS + 2);
     size_t each = families.count == 1 ? 4 : families.count <= 3 ? 2 : 1, shown = 0;
     Figure figure = {.name = string_copy("energy-error"),
@@ -72,19 +67,17 @@ void draw_energy_error(Gallery *gallery, Runs runs)
     for (size_t pick = 0; pick < each * families.count; pick++) {
         bool side_by_side = families.count == 2;
         size_t rank = side_by_side ? pick / 2 : pick % each;
-        Groups settings = common_settings(families.items[side_by_side ? pick % 2 : pick / each]);
-        groups_spread(&settings, each);
-        if (rank < settings.count) {
-            Runs *setting = &settings.items[rank];
-            runs_spread(setting, MOST_CURVES_IN_PANEL);
-            unsigned varied = runs_differences(*setting) & BY_OPTIONS;
-            unsigned titled = (runs_differences(runs) & (BY_FAMILY | BY_OPTIONS) & ~varied);
-            char *title = run_naming(runs.results, setting->items[0], BY_SETTING | titled);
+        Runs some = runs_at_rank(families.items[side_by_side ? pick % 2 : pick / each], rank, each);
+        if (some.count) {
+            unsigned ways = BY_SETTING | (runs_differences(runs) & (BY_FAMILY | BY_OPTIONS));
+            unsigned varied = runs_differences(some) & ways;
+            char *title =
+                ways & ~varied ? run_naming(runs.results, some.items[0], ways & ~varied) : NULL;
             add_envelopes(add_error_panel(&figure, gallery, title, runs, ENERGY_ERROR), gallery,
-                          *setting, BY_METHOD | varied, ENERGY_ERROR);
-            shown += setting->count;
+                          some, BY_METHOD | varied, ENERGY_ERROR);
         }
-        groups_free(&settings);
+        shown += some.count;
+        runs_free(&some);
     }
     text_printf(&figure.caption,
                 "The distance from the true energy: level where it is bounded, and rising where it "
@@ -98,7 +91,10 @@ void draw_energy_error(Gallery *gallery, Runs runs)
 /* The runs at the setting that most methods share; of several such, the middle one. */
 static Runs runs_at_common_setting(Runs runs)
 {
-    Groups settings = common_settings(runs);
+    Runs sorted = runs_like(runs, runs.items[0], 0);
+    runs_sort_by_setting(sorted);
+    Groups settings = runs_group(sorted, BY_SETTING);
+    runs_free(&sorted);
     size_t most = groups_largest(settings).count;
     Runs firsts = {.results = runs.results};
     for (size_t i = 0; i < settings.count; i++)

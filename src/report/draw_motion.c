@@ -8,6 +8,9 @@
 
 enum { MOST_FEATURED = 2, MOST_STATES = 8, MOST_PAIRS = 2, MOST_CASES = 4, MOST_ADAPTIVE = 3 };
 
+/* A line that only goes rightwards can show more swings than one that crosses itself or others. */
+enum { MOST_SWINGS = 60, FEW_SWINGS = 16 };
+
 static bool follows_the_motion(const Record *run)
 {
     return run_is_ok(run) && !(run->energy_error > 0.1 * run->energy_scale) &&
@@ -72,10 +75,10 @@ static bool is_tangled(const Trace *trace, double most_swings)
     return turns > 2 * most_swings || !trace_is_resolved(trace);
 }
 
-/* The whole run if it has few swings, else its opening; nothing if even that is a blur. */
-static Motion motion_of(Gallery *gallery, Runs shown, unsigned varied)
+/* The whole run if it has at most `swings`, else its opening; nothing if even that is a blur. */
+static Motion motion_of(Gallery *gallery, Runs shown, unsigned varied, double swings)
 {
-    static const double most_swings[] = {[WHOLE_RUN] = 16, [OPENING] = 60};
+    const double most_swings[] = {[WHOLE_RUN] = swings, [OPENING] = MOST_SWINGS};
     Motion motion = {0};
     for (Stretch stretch = WHOLE_RUN; stretch <= OPENING && shown.count; stretch++) {
         motion = (Motion){.count = shown.count, .stretch = stretch};
@@ -93,10 +96,10 @@ static Motion motion_of(Gallery *gallery, Runs shown, unsigned varied)
     return motion;
 }
 
-static Motion featured_motion(Gallery *gallery, Runs runs)
+static Motion featured_motion(Gallery *gallery, Runs runs, double swings)
 {
     Runs featured = featured_runs(runs);
-    Motion motion = motion_of(gallery, featured, runs_differences(runs));
+    Motion motion = motion_of(gallery, featured, runs_differences(runs), swings);
     runs_free(&featured);
     return motion;
 }
@@ -143,7 +146,7 @@ static Panel *add_state_panel(Figure *figure, const Gallery *gallery, char *titl
 void draw_states(Gallery *gallery, Runs runs)
 {
     size_t dim = gallery->system->dim;
-    Motion motion = featured_motion(gallery, runs);
+    Motion motion = featured_motion(gallery, runs, dim > 4 ? FEW_SWINGS : MOST_SWINGS);
     Figure figure = {.name = string_copy("states"),
                      .title = string_copy("the states"),
                      .columns = dim > 4 ? 2 : 1,
@@ -159,13 +162,13 @@ static void draw_comparison(Gallery *gallery, Groups cases, size_t case_count, i
 {
     const char *name = gallery->system->states[state].name;
     Figure figure = {.name = string_printf("compare-%s", state_column(gallery, (size_t)state)),
-                     .title = string_printf("%s beside the curves given for comparison", name)};
+                     .title = string_printf("%s and its comparison curves", name)};
     text_add(&figure.caption, "The most accurate run, with the system's [compare] curves. Where "
                               "they part, the formula has stopped holding.");
     note_selection(&figure, cases.count, case_count, "cases");
     for (Runs *runs = cases.items; runs < cases.items + cases.count; runs++) {
         const Record *best = most_accurate(*runs);
-        Motion motion = motion_of(gallery, (Runs){runs->results, &best, 1}, 0);
+        Motion motion = motion_of(gallery, (Runs){runs->results, &best, 1}, 0, MOST_SWINGS);
         if (motion.count) {
             char *title = case_count > 1 ? run_naming(runs->results, best, BY_CASE) : NULL;
             Panel *panel = add_state_panel(&figure, gallery, title, &motion, (size_t)state);
@@ -212,7 +215,7 @@ void draw_phase_portraits(Gallery *gallery, Runs runs)
     const System *system = gallery->system;
     if (system->dim < 2)
         return;
-    Motion motion = featured_motion(gallery, runs);
+    Motion motion = featured_motion(gallery, runs, FEW_SWINGS);
     Figure figure = {.name = string_copy("phase-portrait"),
                      .title = string_copy("phase portrait"),
                      .columns = motion.count,
@@ -228,13 +231,22 @@ void draw_phase_portraits(Gallery *gallery, Runs runs)
     finish(gallery, &figure, &motion);
 }
 
+/* A drawing has no [units] entry, but joules imply metres. */
+static const char *length_unit(const System *system, Expr position)
+{
+    const ExprNode *node = graph_node(system->graph, position);
+    if (node->op == OP_STATE)
+        return system->states[node->index].unit;
+    return strcmp(system->energy_unit, "J") == 0 ? "m" : "";
+}
+
 void draw_paths(Gallery *gallery, Runs runs)
 {
     const System *system = gallery->system;
     if (!system->bob_count)
         return;
     const Bob *bob = &system->bobs[system->bob_count - 1];
-    Motion motion = featured_motion(gallery, runs);
+    Motion motion = featured_motion(gallery, runs, FEW_SWINGS);
     Figure figure = {
         .name = string_copy("path"),
         .title = string_copy(system->bob_count > 1 ? "the last bob's path" : "the bob's path"),
@@ -242,10 +254,10 @@ void draw_paths(Gallery *gallery, Runs runs)
         .same_x = true,
         .same_y = true};
     text_add(&figure.caption, "The path in the plane, to scale.");
-    const char *unit = strcmp(runs.results->manifest.energy_unit, "J") == 0 ? "m" : "";
+    const char *unit = length_unit(system, bob->x);
     for (size_t i = 0; i < motion.count; i++) {
         Panel *panel = figure_add_panel(&figure, NULL, linear_scale("horizontal position", unit),
-                                        linear_scale("height", unit));
+                                        linear_scale("vertical position", unit));
         panel->true_shape = true;
         curve_add_expressions(panel_add_truth(panel), &motion.truth, bob->x, bob->y);
         curve_add_expressions(add_run(panel, &motion, i, motion.labels[i]), &motion.runs[i], bob->x,
@@ -260,7 +272,8 @@ void draw_energy_exchange(Gallery *gallery, Runs runs)
     if (system->kinetic == EXPR_NONE || system->potential == EXPR_NONE)
         return;
     const Record *best = most_accurate(runs);
-    Motion motion = motion_of(gallery, (Runs){runs.results, &best, 1}, runs_differences(runs));
+    Motion motion =
+        motion_of(gallery, (Runs){runs.results, &best, 1}, runs_differences(runs), FEW_SWINGS);
     Figure figure = {.name = string_copy("kinetic-and-potential"),
                      .title = string_copy("kinetic and potential energy")};
     if (motion.count) {
@@ -298,7 +311,7 @@ void draw_step_sizes(Gallery *gallery, Runs runs)
     Runs adaptive = runs_where(runs, run_is_adaptive);
     if (!adaptive.count)
         return;
-    Motion motion = featured_motion(gallery, runs);
+    Motion motion = featured_motion(gallery, runs, FEW_SWINGS);
     motion.stretch = motion.count ? motion.stretch : OPENING;
     Figure figure = {.name = string_copy("step-size"),
                      .title = string_copy("the steps that adaptive methods chose"),

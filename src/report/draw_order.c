@@ -1,8 +1,6 @@
 /* Error against the step: the order of convergence, and where round-off ends it. */
 #include <math.h>
-#include <string.h>
 
-#include "backend/scheme.h"
 #include "base/memory.h"
 #include "report/kinds.h"
 
@@ -39,52 +37,56 @@ static const OrderFit *fit_of(Runs runs)
     return found;
 }
 
-static bool has_guide(const Panel *panel, const char *tag)
-{
-    for (size_t i = 0; i < panel->curve_count; i++)
-        if (panel->curves[i].tag && strcmp(panel->curves[i].tag, tag) == 0)
-            return true;
-    return false;
-}
-
-/* A line of the stated slope, a little below the curve's fitted range. */
-static void add_guide(Panel *panel, const OrderFit *fit)
+static double guide_slope(const OrderFit *fit)
 {
     if (!fit || isnan(fit->observed_order))
-        return;
-    double slope = isnan(fit->stated_order) ? round(fit->observed_order) : fit->stated_order;
-    char *tag = string_printf("%g", slope);
-    if (has_guide(panel, tag)) {
-        free(tag);
-        return;
-    }
+        return NAN;
+    return isnan(fit->stated_order) ? round(fit->observed_order) : fit->stated_order;
+}
+
+/* A line of the stated slope, a little below the fitted range. It hangs from the end that keeps it
+ * below the curve. */
+static void add_guide(Panel *panel, const OrderFit *fit)
+{
+    double slope = guide_slope(fit), span = fmin(fit->dt_max / fit->dt_min, 30);
+    bool steeper = slope > fit->observed_order + 0.3;
+    double dt = steeper ? fit->dt_max : fit->dt_min, other = steeper ? dt / span : dt * span;
+    double error = fit->constant * pow(dt, fit->observed_order) / 8;
     Curve *guide = panel_add_curve(panel, NULL, pen_guide, MARK_LINE);
-    guide->tag = tag;
-    double dt = fit->dt_max, error = fit->constant * pow(dt, fit->observed_order) / 10;
-    if (slope < fit->observed_order) { /* then hang it from the other end, to stay below */
-        dt = fit->dt_min;
-        error = fit->constant * pow(dt, fit->observed_order) / 10;
-    }
-    double span = fmin(fit->dt_max / fit->dt_min, 30);
-    double other = dt == fit->dt_max ? dt / span : dt * span;
+    guide->tag = string_printf("%g", slope);
     curve_add_point(guide, dt, error);
     curve_add_point(guide, other, error * pow(other / dt, slope));
+}
+
+/* One for each slope, under the lowest curve that has it. */
+static void add_guides(Panel *panel, Groups schemes)
+{
+    const OrderFit **fits = allocate(schemes.count, sizeof *fits);
+    for (size_t i = 0; i < schemes.count; i++)
+        fits[i] = fit_of(schemes.items[i]);
+    for (size_t i = 0; i < schemes.count; i++) {
+        bool lowest = !isnan(guide_slope(fits[i]));
+        for (size_t j = 0; lowest && j < schemes.count; j++)
+            lowest = guide_slope(fits[j]) != guide_slope(fits[i]) ||
+                     fits[j]->constant > fits[i]->constant ||
+                     (fits[j]->constant == fits[i]->constant && j >= i);
+        if (lowest)
+            add_guide(panel, fits[i]);
+    }
+    free(fits);
 }
 
 static void add_orders(Panel *panel, Runs runs, unsigned named)
 {
     Groups schemes = runs_group(runs, BY_SCHEME);
+    add_guides(panel, schemes);
     for (Runs *scheme = schemes.items; scheme < schemes.items + schemes.count; scheme++) {
         const OrderFit *fit = fit_of(*scheme);
         char *name = run_naming(runs.results, scheme->items[0], named);
         char *label = fit && !isnan(fit->observed_order)
                           ? string_printf("%s: %.2f", name, fit->observed_order)
                           : string_printf("%s: not asymptotic", name);
-        Pen pen = run_pen(runs.results, scheme->items[0]);
-        if (named & BY_EVENTS && strcmp(scheme->items[0]->events, "locate") != 0)
-            pen.dash = DASH_DASHED;
-        add_guide(panel, fit);
-        add_errors(panel, scheme, label, pen);
+        add_errors(panel, scheme, label, run_pen(runs.results, scheme->items[0]));
         free(label);
         free(name);
     }
@@ -128,7 +130,7 @@ void draw_order(Gallery *gallery, Runs runs)
     size_t schemes = 0;
     Runs candidates = in_one_arithmetic(runs), shown = step_sweeps(candidates, &schemes);
     Figure figure = {.name = string_copy("order"),
-                     .title = string_copy("order of convergence"),
+                     .title = string_copy("error against the step, with observed orders"),
                      .columns = 2,
                      .same_x = true,
                      .same_y = true,
@@ -149,27 +151,12 @@ void draw_order(Gallery *gallery, Runs runs)
     runs_free(&candidates);
 }
 
-/* The finer the precision, the darker the shade. */
-static Pen arithmetic_pen(const Results *results, const Record *run)
-{
-    double epsilon = 0;
-    for (int i = 0; i < PRECISION_COUNT; i++)
-        if (strcmp(precisions[i].name, run->precision) == 0)
-            epsilon = precisions[i].epsilon;
-    size_t rank = 0;
-    for (int i = 0; i < PRECISION_COUNT; i++)
-        rank += epsilon > 0 && precisions[i].epsilon > epsilon;
-    Pen pen = pen_shaded(run_pen(results, run), rank, PRECISION_COUNT);
-    pen.dash = strcmp(run->summation, "compensated") == 0 ? DASH_DASHED : DASH_SOLID;
-    return pen;
-}
-
 static void add_arithmetics(Panel *panel, Runs runs, unsigned named)
 {
     Groups ways = runs_group(runs, named);
     for (Runs *way = ways.items; way < ways.items + ways.count; way++) {
         char *label = run_naming(runs.results, way->items[0], named);
-        add_errors(panel, way, label, arithmetic_pen(runs.results, way->items[0]));
+        add_errors(panel, way, label, run_pen_by_precision(runs.results, way->items[0]));
         free(label);
     }
     groups_free(&ways);
@@ -180,7 +167,7 @@ void draw_round_off(Gallery *gallery, Runs runs)
     size_t schemes = 0, count = 0;
     Runs swept = step_sweeps(runs, &schemes);
     Figure figure = {.name = string_copy("round-off"),
-                     .title = string_copy("round-off by precision"),
+                     .title = string_copy("error against the step, by precision"),
                      .same_x = true,
                      .key_by_panel = true};
     text_add(&figure.caption,
@@ -189,7 +176,7 @@ void draw_round_off(Gallery *gallery, Runs runs)
     note_missing_errors(&figure, swept, record_error_known);
     Groups by_method = runs_group(swept, BY_METHOD | BY_EVENTS);
     for (Runs *method = by_method.items; method < by_method.items + by_method.count; method++) {
-        unsigned named = runs_differences(*method) & (BY_PRECISION | BY_SUMMATION);
+        unsigned named = runs_differences(swept) & (BY_PRECISION | BY_SUMMATION);
         if (!named || count++ >= MOST_PANELS)
             continue;
         char *title = run_naming(runs.results, method->items[0],

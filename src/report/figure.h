@@ -73,6 +73,7 @@ typedef struct {
 } Figure;
 
 enum { FIGURE_WIDTH = 720, FONT_PIXELS = 13, TITLE_PIXELS = 15, LINE_PIXELS = 19 };
+enum { TITLE_LINE_BYTES = 78 };
 
 /* `unit` may be "". */
 Scale linear_scale(const char *name, const char *unit);

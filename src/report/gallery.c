@@ -61,9 +61,11 @@ static void write_figure(Gallery *gallery, Figure *figure)
                        .section = gallery->section};
     /* A figure may be shown without its report, so it names its experiment. */
     const char *experiment = gallery->results->manifest.title;
-    int shown = (int)utf8_prefix(experiment, 90);
-    figure->title =
-        string_printf("%.*s%s: %s", shown, experiment, experiment[shown] ? "…" : "", picture.title);
+    int shown = (int)utf8_prefix(experiment, 2 * TITLE_LINE_BYTES - 20);
+    bool one_line = !strchr(experiment, ':') &&
+                    shown + strlen(": ") + strlen(picture.title) <= TITLE_LINE_BYTES;
+    figure->title = string_printf("%.*s%s%s%s", shown, experiment, experiment[shown] ? "…" : "",
+                                  one_line ? ": " : "\n", picture.title);
     Text script = {0}, data = {0};
     figure_to_gnuplot(&script, &data, figure);
     write_file(gallery, figure->name, "csv", &data);
@@ -109,6 +111,15 @@ Scale symbol_scale(const Gallery *gallery, size_t symbol)
 {
     const ManifestSymbol *named = &gallery->results->manifest.symbols[symbol];
     return linear_scale(named->name, named->unit);
+}
+
+Scale swept_scale(const Gallery *gallery, size_t symbol)
+{
+    const Manifest *manifest = &gallery->results->manifest;
+    const ManifestSymbol *named = &manifest->symbols[symbol];
+    return (Scale){
+        .name = string_printf("%s%s", named->name, symbol < manifest->parameter_count ? "" : "(0)"),
+        .unit = string_copy(named->unit)};
 }
 
 /* An error far beyond the size of the motion says only that the run is lost. */

@@ -40,6 +40,8 @@ void gallery_free(Gallery *gallery);
 /* Scales that many figures share, with their units. */
 Scale time_scale(const Gallery *gallery);
 Scale symbol_scale(const Gallery *gallery, size_t symbol);
+/* The same, where a state means its initial value. */
+Scale swept_scale(const Gallery *gallery, size_t symbol);
 Scale state_error_scale(const Gallery *gallery, const char *name, Runs runs);
 Scale energy_error_scale(const Gallery *gallery, const char *name, Runs runs);
 

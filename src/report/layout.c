@@ -16,7 +16,7 @@ enum {
     PANEL_TITLE_ROOM = 24,
     KEY_SAMPLE_ROOM = 46,
 };
-enum { TITLE_LINE_BYTES = 78, MOST_TITLE_LINES = 3 };
+enum { MOST_TITLE_LINES = 4 };
 
 /* Generous, as the reader's sans-serif font is not known. */
 static double text_width(const char *text)
@@ -32,13 +32,15 @@ char **title_lines(const char *title, size_t *count)
     char **lines = NULL;
     *count = 0;
     while (*title && *count < MOST_TITLE_LINES) {
-        size_t length = utf8_prefix(title, TITLE_LINE_BYTES);
-        const char *space = title[length] ? memrchr(title, ' ', length) : NULL;
+        size_t whole = strcspn(title, "\n");
+        size_t length = whole > TITLE_LINE_BYTES ? utf8_prefix(title, TITLE_LINE_BYTES) : whole;
+        const char *space = length < whole ? memrchr(title, ' ', length) : NULL;
         if (space && space > title)
             length = (size_t)(space - title);
+        length += !length && whole; /* bad UTF-8 has no whole character to stop after */
         bool cut = title[length] && *count + 1 == MOST_TITLE_LINES;
         *APPEND(lines, *count) = string_printf("%.*s%s", (int)length, title, cut ? "…" : "");
-        title += length + (title[length] == ' ');
+        title += length + (title[length] == ' ' || title[length] == '\n');
     }
     return lines;
 }

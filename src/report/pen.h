@@ -21,7 +21,7 @@ Pen pen_numbered(size_t number);
 Pen pen_of_method(const char *name, size_t own_rank);
 /* Shade `rank` of `count`, from light to dark, each with a shape of its own. */
 Pen pen_shaded(Pen pen, size_t rank, size_t count);
-/* For the curve of the [compare] section with this number. */
+/* For a panel's [compare] curves, counted from 0. */
 Pen pen_of_comparison(size_t number);
 
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "backend/scheme.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "method/method.h"
@@ -50,7 +51,25 @@ Pen run_pen(const Results *results, const Record *record)
     size_t rank = 0;
     for (const ManifestMethod *other = results->manifest.methods; own && other < own; other++)
         rank += !method_find(other->name);
-    return pen_of_method(record->method, rank);
+    Pen pen = pen_of_method(record->method, rank);
+    bool located = strcmp(record->events, "locate") == 0;
+    if (strcmp(record->summation, "compensated") == 0)
+        pen.dash = located ? DASH_DOT_DASH : DASH_DASHED;
+    else if (located)
+        pen.dash = DASH_DASHED;
+    return pen;
+}
+
+Pen run_pen_by_precision(const Results *results, const Record *record)
+{
+    double epsilon = INFINITY;
+    for (int i = 0; i < PRECISION_COUNT; i++)
+        if (strcmp(precisions[i].name, record->precision) == 0)
+            epsilon = precisions[i].epsilon;
+    size_t coarser = 0;
+    for (int i = 0; i < PRECISION_COUNT; i++)
+        coarser += precisions[i].epsilon > epsilon;
+    return pen_shaded(run_pen(results, record), coarser, PRECISION_COUNT);
 }
 
 static int larger_first(double a, double b)
@@ -251,7 +270,8 @@ static void add_case(Text *label, const Manifest *manifest, const Record *record
         if (!symbol->swept || isnan(record->values[i]))
             continue;
         text_separate(label, ", ");
-        text_printf(label, "%s = %.5g%s%s", symbol->name, record->values[i],
+        text_printf(label, "%s%s = %.5g%s%s", symbol->name,
+                    i < manifest->parameter_count ? "" : "(0)", record->values[i],
                     *symbol->unit ? " " : "", symbol->unit);
     }
 }

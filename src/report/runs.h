@@ -58,7 +58,10 @@ bool run_has_fixed_steps(const Record *record);
 /* NULL if the manifest does not list it. */
 const ManifestSweep *run_sweep(const Results *results, const Record *record);
 const ManifestMethod *run_method(const Results *results, const Record *record);
+/* The method's pen, dashed if the run locates events or compensates its sums. */
 Pen run_pen(const Results *results, const Record *record);
+/* The same in a shade that is darker for a finer precision. */
+Pen run_pen_by_precision(const Results *results, const Record *record);
 /* Names the run in the given ways, such as "rk4, dt = 0.01, float". The caller frees it. */
 char *run_naming(const Results *results, const Record *record, unsigned ways);
 

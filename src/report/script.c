@@ -97,7 +97,7 @@ static void write_label(Text *script, const char *axis, const Scale *scale, int 
 static int common_power(const Scale *scale)
 {
     int power = (int)floor(log10(fmax(fabs(scale->low), fabs(scale->high))));
-    return scale->log || (power > -3 && power < 6) ? 0 : power;
+    return scale->log || (power > -3 && power < 4) ? 0 : power;
 }
 
 /* gnuplot's own ticks on a log axis do not always fall on the powers of ten that label them. */

@@ -7,20 +7,53 @@
 /* In pixels. Lines are wide enough to fill the gap between two strokes. */
 static const double stroke_spacing = 2, tolerance = 0.3;
 
-/* Of the points in each narrow column, keeps the lowest and the highest. */
-static void keep_envelope(const Point *pixels, size_t count, bool *keep)
+/* A line's points, where they fall in pixels, and which of them are kept. */
+typedef struct {
+    Point *points, *pixels;
+    bool *keep;
+} Line;
+
+static void swap_heights(Line line, size_t a, size_t b)
 {
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        size_t lowest = first, highest = first;
-        double column = floor(pixels[first].x / stroke_spacing);
-        for (; end < count && floor(pixels[end].x / stroke_spacing) == column; end++) {
-            lowest = pixels[end].y < pixels[lowest].y ? end : lowest;
-            highest = pixels[end].y > pixels[highest].y ? end : highest;
-            keep[end] = false;
-        }
-        keep[lowest] = keep[highest] = true;
+    for (int i = 0; i < 2; i++) {
+        Point *points = i ? line.pixels : line.points;
+        double y = points[a].y;
+        points[a].y = points[b].y;
+        points[b].y = y;
     }
-    keep[0] = keep[count - 1] = true;
+}
+
+/* Keeps the lowest and the highest point of one narrow column. Where the line swings to and fro
+ * within it, they are spaced evenly, or else the band would show moiré stripes. */
+static void keep_extremes(Line line, size_t first, size_t end)
+{
+    const Point *at = line.pixels;
+    size_t lowest = first, highest = first, turns = 0;
+    for (size_t i = first; i < end; i++) {
+        lowest = at[i].y < at[lowest].y ? i : lowest;
+        highest = at[i].y > at[highest].y ? i : highest;
+        turns += i > first + 1 && (at[i].y > at[i - 1].y) != (at[i - 1].y > at[i - 2].y);
+        line.keep[i] = false;
+    }
+    if (turns >= 2 && first > 0) {
+        size_t middle = (first + end) / 2;
+        swap_heights(line, first, lowest);
+        swap_heights(line, middle, highest == first ? lowest : highest);
+        lowest = first;
+        highest = middle;
+    }
+    line.keep[lowest] = line.keep[highest] = true;
+}
+
+static void keep_envelope(Line line, size_t count)
+{
+    for (size_t first = 0, end = 0; first + 1 < count; first = end) {
+        double column = floor(line.pixels[first].x / stroke_spacing);
+        while (end + 1 < count && floor(line.pixels[end].x / stroke_spacing) == column)
+            end++;
+        keep_extremes(line, first, end);
+    }
+    line.keep[0] = true;
 }
 
 static double distance_to_segment(Point point, Point a, Point b)
@@ -59,14 +92,14 @@ static void keep_corners(const Point *pixels, size_t count, bool *keep)
 }
 
 /* For a stretch without gaps. */
-static void thin_stretch(const Point *pixels, size_t count, bool *keep)
+static void thin_stretch(Line line, size_t count)
 {
     bool rightwards = true;
     for (size_t i = 1; i < count; i++)
-        rightwards = rightwards && pixels[i].x >= pixels[i - 1].x;
+        rightwards = rightwards && line.pixels[i].x >= line.pixels[i - 1].x;
     if (rightwards)
-        keep_envelope(pixels, count, keep);
-    keep_corners(pixels, count, keep);
+        keep_envelope(line, count);
+    keep_corners(line.pixels, count, line.keep);
 }
 
 static void thin_curve(Curve *curve, const Panel *panel)
@@ -82,7 +115,7 @@ static void thin_curve(Curve *curve, const Panel *panel)
         while (end < curve->count && isfinite(pixels[end].x) && isfinite(pixels[end].y))
             end++;
         if (end - first > 2)
-            thin_stretch(pixels + first, end - first, keep + first);
+            thin_stretch((Line){curve->points + first, pixels + first, keep + first}, end - first);
     }
     size_t kept = 0;
     for (size_t i = 0; i < curve->count; i++)

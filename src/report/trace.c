@@ -8,6 +8,9 @@
 
 enum { ENVELOPE_STRETCHES = 40, COMPARISON_POINTS = 4000 };
 
+static const char *const error_columns[] = {
+    [STATE_ERROR] = "state_error", [ENERGY_ERROR] = "energy_error"};
+
 double opening_end(const Gallery *gallery)
 {
     return gallery->results->manifest.duration / 10;
@@ -140,7 +143,7 @@ void curve_add_error_envelope(Curve *curve, const Trace *trace, ErrorKind kind)
 {
     const NumberTable *table = &trace->table;
     int time = number_table_column(table, "t");
-    int error = number_table_column(table, kind == STATE_ERROR ? "state_error" : "energy_error");
+    int error = number_table_column(table, error_columns[kind]);
     double length = trace->gallery->results->manifest.duration * (1 + 1e-9) / ENVELOPE_STRETCHES;
     for (size_t row = 0; row < table->rows;) {
         double stretch = floor(cell(table, row, time) / length), largest = NAN;
@@ -152,6 +155,30 @@ void curve_add_error_envelope(Curve *curve, const Trace *trace, ErrorKind kind)
     }
 }
 
+void panel_add_error_limit(Panel *panel, const Trace *trace, ErrorKind kind)
+{
+    const Record *run = trace->run;
+    const NumberTable *table = &trace->table;
+    int error = number_table_column(table, error_columns[kind]);
+    size_t below = 0;
+    for (size_t row = 0; row < table->rows; row++) {
+        double size = fabs(cell(table, row, error));
+        below += isfinite(size) && !error_is_known(run, kind, size);
+    }
+    double limit = kind == STATE_ERROR ? run->reference_error : run->energy_floor;
+    if (10 * below <= 9 * table->rows || !(limit > 1e-300))
+        return;
+    while (isfinite(limit) && !error_is_known(run, kind, limit))
+        limit *= 1.1;
+    Pen pen = run_pen(trace->gallery->results, run);
+    pen.dash = DASH_DOTTED;
+    char *label = string_printf("%s: mostly below this", run->method);
+    Curve *curve = panel_add_curve(panel, label, pen, MARK_LINE);
+    curve_add_point(curve, 0, limit);
+    curve_add_point(curve, run->t_reached, limit);
+    free(label);
+}
+
 Curve *panel_add_truth(Panel *panel)
 {
     return panel_add_curve(panel, "reference", pen_truth, MARK_LINE);
@@ -161,11 +188,12 @@ void panel_add_comparisons(Panel *panel, const Gallery *gallery, const Record *r
                            double end)
 {
     const System *system = gallery->system;
-    for (size_t i = 0; i < system->comparison_count; i++) {
+    for (size_t i = 0, drawn = 0; i < system->comparison_count; i++) {
         const Comparison *comparison = &system->comparisons[i];
         if (comparison->state != state)
             continue;
-        Curve *curve = panel_add_curve(panel, comparison->name, pen_of_comparison(i), MARK_LINE);
+        Curve *curve =
+            panel_add_curve(panel, comparison->name, pen_of_comparison(drawn++), MARK_LINE);
         Tape tape = tape_new(system->graph, &comparison->value, 1);
         double *work = allocate(tape.count, sizeof *work);
         for (int point = 0; point <= COMPARISON_POINTS; point++) {

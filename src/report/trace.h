@@ -38,6 +38,9 @@ bool error_is_known(const Record *run, ErrorKind kind, double size);
 /* Adds the largest error in each of a few dozen stretches of time, where that is known. */
 void curve_add_error_envelope(Curve *curve, const Trace *trace, ErrorKind kind);
 
+/* Draws the least error that could be measured, if most of the trace's errors are below it. */
+void panel_add_error_limit(Panel *panel, const Trace *trace, ErrorKind kind);
+
 /* Draws the reference beneath the runs that follow. */
 Curve *panel_add_truth(Panel *panel);
 /* Draws the system's [compare] curves for a state, or for the energy if `state` is -1, from time
