@@ -127,6 +127,17 @@ static double largest_in(const Blocks *blocks, size_t from, size_t to)
                 -gsl_stats_min(blocks->low + from, 1, to - from));
 }
 
+/* Whether the level follows time closely, though perhaps too fitfully to count as steady. */
+static bool level_creeps(const History *history, double band)
+{
+    Blocks blocks = blocks_of(history, 16);
+    double times[16];
+    for (size_t i = 0; i < blocks.count; i++)
+        times[i] = (double)i;
+    return range_of(blocks.mean, blocks.count) > band / 20 &&
+           fabs(gsl_stats_correlation(times, 1, blocks.mean, 1, blocks.count)) > 0.7;
+}
+
 /* A conservative system's error is bounded if it keeps swinging about one level, near 0. */
 static bool keeps_swinging(const History *history)
 {
@@ -134,7 +145,8 @@ static bool keeps_swinging(const History *history)
     double band = gsl_stats_mean(blocks.band, 1, blocks.count);
     return largest_in(&blocks, 4, 8) <= 1.5 * largest_in(&blocks, 0, 4) &&
            range_of(blocks.mean, blocks.count) <= band / 4 &&
-           fabs(gsl_stats_mean(blocks.middle, 1, blocks.count)) <= band;
+           fabs(gsl_stats_mean(blocks.middle, 1, blocks.count)) <= band &&
+           !level_creeps(history, band);
 }
 
 static Trend conservative_trend(const History *history)
@@ -184,8 +196,8 @@ static Trend find_trend(const TrendEvidence *evidence)
                                        : forced_trend(history, from_rounding);
     if (from_rounding && (trend == BOUNDED || trend == UNCLEAR))
         return ROUND_OFF;
-    /* An error as large as the motion has only run out of room to grow. */
-    return trend == BOUNDED && largest > evidence->scale / 2 ? UNCLEAR : trend;
+    /* An error as large as the motion is neither noise nor bounded, but out of room to grow. */
+    return trend != DRIFTING && largest > evidence->scale / 2 ? UNCLEAR : trend;
 }
 
 const char *energy_trend(const TrendEvidence *evidence)

@@ -5,7 +5,7 @@
 #include "study/history.h"
 
 /* Turning points, two to a cycle, that tell a trend from part of an oscillation. */
-enum { TREND_TURNS = 12 };
+enum { TREND_TURNS = 6 };
 
 typedef struct {
     const History *history;

@@ -104,6 +104,11 @@ static double widening_beats(double t)
     return t * sin(t / 3);
 }
 
+static double fitful_creep_under_spikes(double t)
+{
+    return (t / DURATION + sin(t / 3) / 8) / 8 - pow(ripple(t), 20);
+}
+
 static double slow_hump(double t)
 {
     return sin(M_PI * t / DURATION);
@@ -142,6 +147,7 @@ static void test_each_shape_gets_its_verdict_even_if_the_run_ends_early(void **s
         {quick_rise, true, "unclear"},
         {as_large_as_the_motion, false, "unclear"},
         {widening_beats, false, "drifting"},
+        {fitful_creep_under_spikes, true, "unclear"},
         {last_bit, true, "round-off"},
     };
     const double planned[] = {DURATION, 777 * DURATION};
