@@ -128,18 +128,13 @@ static void offer(const Envelope *envelope, Cell *cell, size_t key, const Block 
     int column = envelope->keys[key].column;
     const double *values = column == KEY_FROM_CALLER ? extra : block->rows + column;
     size_t stride = column == KEY_FROM_CALLER ? 1 : block->width;
-    double low = INFINITY, high = -INFINITY;
-    for (size_t i = from; i < to; i++) {
-        double value = values[i * stride];
-        low = value < low ? value : low;
-        high = value > high ? value : high;
-    }
+    Extent extent = extent_of(values + from * stride, stride, to - from);
     for (size_t e = 2 * key; e < 2 * key + 2; e++) {
-        double best = e % 2 ? high : low;
+        double best = e % 2 ? extent.high : extent.low;
         if (!cell->used)
             cell->score[e] = -INFINITY;
         cell->last_score[e] = score_of(e, values[(to - 1) * stride]);
-        if (low > high || score_of(e, best) < cell->score[e])
+        if (extent.low > extent.high || score_of(e, best) < cell->score[e])
             continue;
         size_t at = to - 1;
         while (values[at * stride] != best)

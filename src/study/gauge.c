@@ -93,22 +93,19 @@ static bool follows_energy(const Gauge *gauge)
 /* Gives the number of leading rows whose energy is finite. */
 static size_t see_energies(Gauge *gauge, const Block *block)
 {
-    double low = gauge->energy_min, high = gauge->energy_max, kinetic = gauge->kinetic_max;
     size_t count = 0;
-    for (; count < block->count && isfinite(block_row(block, count)[ROW_ENERGY]); count++) {
-        const double *row = block_row(block, count);
-        low = row[ROW_ENERGY] < low ? row[ROW_ENERGY] : low;
-        high = row[ROW_ENERGY] > high ? row[ROW_ENERGY] : high;
-        kinetic = row[ROW_KINETIC] > kinetic ? row[ROW_KINETIC] : kinetic;
-    }
-    gauge->energy_min = low;
-    gauge->energy_max = high;
-    gauge->kinetic_max = kinetic;
+    while (count < block->count && isfinite(block_row(block, count)[ROW_ENERGY]))
+        count++;
     if (count < block->count)
         gauge->energy_lost_at = block_row(block, count)[ROW_TIME];
     if (count == 0)
         return 0;
 
+    Extent energy = extent_of(block->rows + ROW_ENERGY, block->width, count);
+    gauge->energy_min = fmin(gauge->energy_min, energy.low);
+    gauge->energy_max = fmax(gauge->energy_max, energy.high);
+    gauge->kinetic_max =
+        fmax(gauge->kinetic_max, extent_of(block->rows + ROW_KINETIC, block->width, count).high);
     if (gauge->rows_seen == 0)
         gauge->energy_initial = block->rows[ROW_ENERGY];
     gauge->energy_final = block_row(block, count - 1)[ROW_ENERGY];

@@ -5,6 +5,29 @@
 
 #include "base/memory.h"
 
+/* Unlike fmin and fmax, these comparisons compile to one instruction each. */
+static Extent widened(Extent extent, double low, double high)
+{
+    return (Extent){extent.low > low ? low : extent.low, extent.high < high ? high : extent.high};
+}
+
+Extent extent_of(const double *values, size_t stride, size_t count)
+{
+    /* Four extents that do not wait for each other's comparisons. */
+    Extent a = {INFINITY, -INFINITY}, b = a, c = a, d = a;
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        const double *value = values + i * stride;
+        a = widened(a, value[0], value[0]);
+        b = widened(b, value[stride], value[stride]);
+        c = widened(c, value[2 * stride], value[2 * stride]);
+        d = widened(d, value[3 * stride], value[3 * stride]);
+    }
+    for (; i < count; i++)
+        a = widened(a, values[i * stride], values[i * stride]);
+    return widened(widened(widened(a, b.low, b.high), c.low, c.high), d.low, d.high);
+}
+
 void block_copy_row(double *out, const Block *block, size_t i)
 {
     memcpy(out, block_row(block, i), block->width * sizeof *out);

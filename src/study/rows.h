@@ -16,6 +16,13 @@ static inline const double *block_row(const Block *block, size_t i)
     return block->rows + i * block->width;
 }
 
+typedef struct {
+    double low, high;
+} Extent;
+
+/* Of `count` values that are `stride` doubles apart, ignoring NaN; low > high if there are none. */
+Extent extent_of(const double *values, size_t stride, size_t count);
+
 /* Copies row i, and after it the size of the step that ended there: width + 1 numbers. */
 void block_copy_row(double *out, const Block *block, size_t i);
 

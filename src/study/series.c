@@ -22,12 +22,9 @@ static void write_number(CsvWriter *writer, double value, int digits)
 /* The digits that resolve 1e-5 of a column's range, however far from 0 it lies. */
 static int drawing_digits(const KeptRows *rows, size_t column)
 {
-    double low = INFINITY, high = -INFINITY;
-    for (size_t i = 0; i < rows->count; i++) {
-        low = fmin(low, kept_row(rows, i)[column]);
-        high = fmax(high, kept_row(rows, i)[column]);
-    }
-    double digits = 6 + floor(log10(2 * fmax(fabs(low), fabs(high)) / (high - low)));
+    Extent extent = extent_of(rows->cells + column, rows->width + 1, rows->count);
+    double size = fmax(fabs(extent.low), fabs(extent.high));
+    double digits = 6 + floor(log10(2 * size / (extent.high - extent.low)));
     return digits > 0 && digits < EXACT ? (int)digits : EXACT;
 }
 
