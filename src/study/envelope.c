@@ -144,26 +144,13 @@ static void offer(const Envelope *envelope, Cell *cell, size_t key, const Block 
     }
 }
 
-/* The first row after `from` that is later than `time`; the count if there is none. */
-static size_t first_after(const Block *block, size_t from, double time)
-{
-    size_t low = from + 1, high = block->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (block_row(block, middle)[ROW_TIME] > time)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
-}
-
 static void fill_cells(Envelope *envelope, const Block *block, const double *extra, size_t from)
 {
     for (size_t to; from < block->count; from = to) {
         size_t index = cell_index(envelope, block_row(block, from)[ROW_TIME]);
         Cell *cell = cell_at(envelope, index);
-        to = first_after(block, from, time_cell_end(envelope->span, envelope->cell_count, index));
+        to = block_next_after(block, from,
+                              time_cell_end(envelope->span, envelope->cell_count, index));
         for (size_t key = 0; key < envelope->key_count; key++)
             offer(envelope, cell, key, block, extra, from, to);
         block_copy_row(last_row(envelope, cell), block, to - 1);

@@ -19,7 +19,7 @@ struct Gauge {
     size_t dim;
     bool conservative, has_energy;
     uint64_t rows_seen;
-    double next_check;
+    double checked_until; /* the first step after this time is due for a check */
 
     double energy_initial, energy_final, energy_min, energy_max, kinetic_max;
     double energy_lost_at; /* when it first was not finite, which ends its figures; else NaN */
@@ -155,14 +155,16 @@ const double *gauge_see(Gauge *gauge, const Block *block)
         gauge->has_energy && !gauge->conservative ? unchecked_errors(gauge, block->count) : NULL;
 
     double duration = gauge->measurement->problem.duration.hi, spacing = duration / CHECKS;
-    bool any_due = gauge->rows_seen <= CHECKS ||
-                   block_row(block, block->count - 1)[ROW_TIME] >= gauge->next_check;
-    for (size_t i = 0; any_due && i < block->count; i++) {
+    for (size_t i = 0; i < block->count;) {
         const double *row = block_row(block, i);
-        if (gauge->rows_seen + i > CHECKS && row[ROW_TIME] < gauge->next_check)
+        if (gauge->rows_seen + i > CHECKS && row[ROW_TIME] <= gauge->checked_until) {
+            i = block_next_after(block, i, gauge->checked_until);
             continue;
-        gauge->next_check = fmin(duration, (floor(row[ROW_TIME] / spacing) + 1) * spacing);
+        }
+        double next_due = fmin(duration, (floor(row[ROW_TIME] / spacing) + 1) * spacing);
+        gauge->checked_until = next_due * (1 - DBL_EPSILON);
         check(gauge, row, errors && i < with_energy ? &errors[i] : NULL);
+        i++;
     }
     gauge->rows_seen += block->count;
     return errors;

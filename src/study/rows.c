@@ -28,6 +28,19 @@ Extent extent_of(const double *values, size_t stride, size_t count)
     return widened(widened(widened(a, b.low, b.high), c.low, c.high), d.low, d.high);
 }
 
+size_t block_next_after(const Block *block, size_t from, double time)
+{
+    size_t low = from + 1, high = block->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (block_row(block, middle)[ROW_TIME] > time)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
 void block_copy_row(double *out, const Block *block, size_t i)
 {
     memcpy(out, block_row(block, i), block->width * sizeof *out);

@@ -16,6 +16,9 @@ static inline const double *block_row(const Block *block, size_t i)
     return block->rows + i * block->width;
 }
 
+/* The first row after `from` that is later than `time`; the count if there is none. */
+size_t block_next_after(const Block *block, size_t from, double time);
+
 typedef struct {
     double low, high;
 } Extent;
