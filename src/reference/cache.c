@@ -7,7 +7,7 @@
 #include "base/memory.h"
 
 /* Raise CACHE_FORMAT with any change to the layout, or to what the solvers give. */
-enum { CACHE_FORMAT = 2, ENTRY_BYTE_LIMIT = 128 << 20 };
+enum { CACHE_FORMAT = 3, ENTRY_BYTE_LIMIT = 128 << 20 };
 
 /* An entry is this, the final state, the curve's pieces, and a digest of all three. */
 typedef struct {

@@ -53,12 +53,18 @@ static const double *find_piece(const Curve *curve, double t)
 
 static void evaluate_piece(const Curve *curve, const double *piece, double fraction, double *state)
 {
-    const double *coefficients = piece + PIECE_COEFFICIENTS;
-    for (size_t i = 0; i < curve->dim; i++) {
-        double sum = 0;
-        for (size_t k = curve->terms; k-- > 0;)
-            sum = sum * fraction + coefficients[k * curve->dim + i];
-        state[i] = sum;
+    /* Three interleaved Horner sums, since one alone waits on each of its own results. */
+    size_t dim = curve->dim;
+    double cube = fraction * fraction * fraction;
+    for (size_t i = 0; i < dim; i++) {
+        double first = 0, second = 0, third = 0;
+        for (size_t k = curve->terms; k > 0; k -= 3) {
+            const double *three = piece + PIECE_COEFFICIENTS + (k - 3) * dim + i;
+            first = first * cube + three[0];
+            second = second * cube + three[dim];
+            third = third * cube + three[2 * dim];
+        }
+        state[i] = first + fraction * (second + fraction * third);
     }
 }
 
@@ -74,7 +80,7 @@ void curve_at(const Curve *curve, double t, double *state)
     double elapsed = (t - piece[PIECE_START]) + (rest - piece[PIECE_START_REST]);
     double fraction = elapsed / piece[PIECE_LENGTH];
     if (curve->period.hi == 0)
-        fraction = fmax(0, fmin(fraction, 1));
+        fraction = fraction < 0 ? 0 : fraction > 1 ? 1 : fraction;
     evaluate_piece(curve, piece, fraction, state);
     state[curve->turning] += periods * curve->advance;
 }

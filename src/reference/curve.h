@@ -8,7 +8,7 @@
 
 /* Start from {.dim, .terms}; release with curve_free. */
 typedef struct {
-    size_t dim, terms; /* states, and coefficients for each of them in a piece */
+    size_t dim, terms; /* states, and coefficients for each in a piece: a multiple of 3 */
     size_t count;
     double *pieces;
     /* If the period is not 0, the pieces cover one, and each adds `advance` to state `turning`. */

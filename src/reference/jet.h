@@ -6,7 +6,7 @@
 #include "reference/recurrence.h"
 
 /* JET_CURVE_TERMS coefficients of a step carry it to a double's accuracy. */
-enum { JET_BITS_LIMIT = 2400, JET_CURVE_TERMS = 25 };
+enum { JET_BITS_LIMIT = 2400, JET_CURVE_TERMS = 24 };
 
 typedef struct {
     const Recurrences *list;

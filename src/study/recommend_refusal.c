@@ -6,7 +6,7 @@
 #include "study/recommend_search.h"
 #include "study/wording.h"
 
-/* An error that one run reached by luck is no target: this many times it is. */
+/* Round-off is random, and a safe setting must beat it many times over: that takes this margin. */
 static const double luck = 10;
 
 char *explain_unmeasurable(const Quest *quest)
@@ -31,29 +31,48 @@ char *explain_unmeasurable(const Quest *quest)
                          roughly(luck * doubt).text);
 }
 
-/* The coarsest precision under which an error that scales with round-off would meet the target;
- * PRECISION_COUNT if none. */
-static Precision sufficient_precision(const Quest *quest, double error)
+/* The coarsest of the finer precisions in which an error that scales with round-off would meet the
+ * target; NULL if none. */
+static const PrecisionInfo *sufficient_precision(const Quest *quest, double error)
 {
-    Precision found = PRECISION_COUNT;
-    for (Precision p = 0; p < PRECISION_COUNT; p++) {
-        double expected =
-            luck * error * precisions[p].epsilon / precisions[quest->precision].epsilon;
-        if (expected <= quest->request->target &&
-            (found == PRECISION_COUNT || precisions[p].epsilon > precisions[found].epsilon))
+    double present = precisions[quest->precision].epsilon;
+    const PrecisionInfo *found = NULL;
+    for (const PrecisionInfo *p = precisions; p < precisions + PRECISION_COUNT; p++)
+        if (p->epsilon < present && luck * error * p->epsilon / present <= quest->request->target &&
+            (!found || p->epsilon > found->epsilon))
             found = p;
-    }
     return found;
 }
 
 static void suggest_precision(Text *text, const Quest *quest, double error)
 {
-    Precision precision = sufficient_precision(quest, error);
-    if (precision != PRECISION_COUNT && precision != quest->precision)
+    const PrecisionInfo *precision = sufficient_precision(quest, error);
+    if (precision)
         text_printf(text, " With 'precision = %s' in every sweep, this target should be in reach.",
-                    precisions[precision].name);
+                    precision->name);
     else if (quest->precision != PRECISION_QUAD)
         text_add(text, " Even quad precision is unlikely to meet this target over this duration.");
+}
+
+/* Names the first power of ten that the best search meets when it is run again. */
+static void suggest_target(Text *text, const Quest *quest, const Search *best, double budget)
+{
+    const int most_tries = 4;
+    RecommendRequest request = *quest->request;
+    Quest easier = *quest;
+    easier.request = &request;
+    double exponent = floor(log10(fmax(best->least_error, request.target)));
+    for (int i = 1; i <= most_tries; i++) {
+        Search search;
+        Error ignored = {0};
+        request.target = pow(10, exponent + i);
+        search_init(&search, &easier, best->scheme, best->stepper);
+        if (search_advance(&search, &easier, budget, &ignored) == OK &&
+            search.state == SEARCH_MET) {
+            text_printf(text, " A target of %s can be met.", roughly(request.target).text);
+            return;
+        }
+    }
 }
 
 /* Takes round-off to grow exponentially, from one rounding to `error` at time `t`. */
@@ -68,33 +87,33 @@ static void explain_chaos(Text *text, const Quest *quest, double size, double er
     if (t < duration)
         text_printf(text, " No run stays within 1%% of the true motion past t = %s.",
                     closely(t).text);
-    else
-        text_printf(text, " The best run is off by %s, so a target of about %s can be met.",
-                    roughly(error).text, roughly(luck * error).text);
     double reach = log(quest->request->target / (luck * luck * seed)) / rate;
     if (reach > 0)
-        text_printf(text, " A duration of about %s or less would meet this target.",
+        text_printf(text, " A duration of about %s or less should meet this target.",
                     roughly(reach).text);
     suggest_precision(text, quest, seed * exp(rate * duration));
 }
 
-static void explain_stall(Text *text, const Quest *quest, const Search *best, double longest_trust)
+static void explain_stall(Text *text, const Quest *quest, const Search *best, double longest_trust,
+                          double budget)
 {
     double duration = quest->experiment->duration.hi, size = best->state_size;
     double rounding =
         rounding_bound(precisions[quest->precision].epsilon, size, best->least_error_steps);
     if (quest_needs_reference(quest) && longest_trust > 0 && longest_trust < duration) {
         explain_chaos(text, quest, size, 0.01 * size, longest_trust);
-    } else if (quest_needs_reference(quest) && best->least_error > 100 * rounding) {
+        return;
+    }
+    if (quest_needs_reference(quest) && best->least_error > 100 * rounding) {
         explain_chaos(text, quest, size, best->least_error, duration);
     } else {
         text_printf(text,
-                    "Round-off sets a floor: finer settings stop helping, and the smallest error "
-                    "of any run is %s, by %s. A target of about %s can be met safely.",
-                    roughly(best->least_error).text, best->scheme.method->name,
-                    roughly(luck * best->least_error).text);
+                    "Round-off sets a floor: finer settings stop helping, and the error settles no "
+                    "lower than %s, with %s.",
+                    roughly(best->least_error).text, best->scheme.method->name);
         suggest_precision(text, quest, best->least_error);
     }
+    suggest_target(text, quest, best, budget);
 }
 
 static void explain_cost(Text *text, const Search *best, double budget)
@@ -128,7 +147,7 @@ char *explain_refusal(const Quest *quest, const Search *searches, size_t count, 
                     "run` gives each run's reason; a stiff system needs an implicit method.",
                     roughly(budget).text);
     else if (stalled)
-        explain_stall(&text, quest, best, longest_trust);
+        explain_stall(&text, quest, best, longest_trust, budget);
     else
         explain_cost(&text, best, budget);
     return text_take(&text);

@@ -100,13 +100,38 @@ Status search_measure(Record *record, const Search *search, const Quest *quest, 
     return measure(record, &measurement, err);
 }
 
+/* The final state needs no watching on the way, which would cost more than the run. */
+static bool ends_within_target(const Search *search, const Quest *quest, double setting,
+                               uint64_t step_limit)
+{
+    size_t dim = quest->experiment->system->dim;
+    Run run = search_run(search, setting);
+    Problem problem = run_problem(quest->experiment, &run);
+    problem.step_limit = step_limit;
+    Wide *final = allocate(dim, sizeof *final);
+    Outcome outcome = {0};
+    stepper_run(search->stepper, &problem, NULL, final, &outcome);
+    bool within = outcome.status == RUN_OK;
+    double allowed = quest->request->target - reference_error(quest->reference);
+    for (size_t i = 0; i < dim; i++)
+        within = within &&
+                 fabs(wide_difference(final[i], reference_final(quest->reference)[i])) <= allowed;
+    free(final);
+    return within;
+}
+
 static Status check_setting(bool *met, const Search *search, const Quest *quest, double setting,
                             Error *err)
 {
     const double leeway = 30; /* over the cost of the run that first met the target */
-    uint64_t step_limit = (uint64_t)(leeway * search->next_cost / search->evaluations_per_step);
+    uint64_t step_limit =
+        1000 + (uint64_t)(leeway * search->next_cost / search->evaluations_per_step);
+    if (!quest->request->energy) {
+        *met = ends_within_target(search, quest, setting, step_limit);
+        return OK;
+    }
     Record record;
-    Status status = try_setting(&record, search, quest, setting, step_limit + 1000, err);
+    Status status = try_setting(&record, search, quest, setting, step_limit, err);
     *met = status == OK && quest_is_met_by(quest, &record);
     record_free(&record);
     return status;
@@ -173,14 +198,15 @@ static void watch_convergence(Search *search, const Quest *quest, const Record *
     double best_order = fmax(order, search->scheme.method->order);
     search->forecast =
         steady ? record->evaluations * pow(error / quest->request->target, 1 / best_order) : 0;
-    search->last_error = error;
     search->last_order = order;
 }
 
 static void take_note(Search *search, const Quest *quest, const Record *record)
 {
+    double previous = search->last_error;
     if (!search->scheme.adaptive)
         watch_convergence(search, quest, record);
+    search->last_error = error_bound(quest, record);
     if (record->status == RUN_TIMED_OUT)
         search->forecast = INFINITY;
     if (record->status != RUN_OK)
@@ -188,8 +214,10 @@ static void take_note(Search *search, const Quest *quest, const Record *record)
     /* A run of a few long steps is not even checked for most of its time. */
     if (record->trusted_until * record->steps > 20 * record->t_reached)
         search->longest_trust = fmax(search->longest_trust, record->trusted_until);
-    if (error_bound(quest, record) < search->least_error) {
-        search->least_error = error_bound(quest, record);
+    /* An error counts once two settings in a row have reached it, since one may be lucky. */
+    double held = isnan(previous) ? INFINITY : fmax(previous, search->last_error);
+    if (held < search->least_error) {
+        search->least_error = held;
         search->least_error_steps = record->steps;
         search->state_size = quest->request->energy ? record->energy_scale : record->state_range;
     }

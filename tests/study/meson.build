@@ -9,4 +9,5 @@ test(
   'orders', python, args: files('test_convergence.py'), depends: pendulab, suite: 'convergence',
   env: test_environment, timeout: 600,
 )
-unit_tests += ['study/orders']
+unit_tests += ['study/orders', 'study/judge']
+e2e_tests += ['study/findings', 'cli/recommend']

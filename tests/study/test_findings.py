@@ -1,0 +1,162 @@
+"""What studies conclude: orders, warnings and findings, from real runs."""
+
+import json
+import math
+
+import e2e
+
+
+def findings(folder):
+    """The sentences of each code."""
+    stored = json.loads((folder / "findings.json").read_text(encoding="utf-8"))
+    sentences = {}
+    for finding in stored["findings"] if isinstance(stored, dict) else stored:
+        sentences[finding["code"]] = sentences.get(finding["code"], "") + finding["sentence"]
+    return sentences
+
+
+def orders(folder):
+    return e2e.rows(folder / "orders.csv")
+
+
+def warned(folder, code):
+    """The method and dt of each run with this warning."""
+    rows = e2e.summary(folder)
+    return [(row["method"], float(row["dt"] or 0)) for row in rows if code in row["warnings"].split()]
+
+
+def experiment(system, duration, methods, dt, extra=""):
+    return (
+        f"[experiment]\nsystem = {system}\nduration = {duration}\ntime_limit = 600\n"
+        f"[sweep s]\nmethods = {methods}\ndt = {dt}\n{extra}\n"
+    )
+
+
+class Verdicts(e2e.TestCase):
+    def shipped(self, name, *arguments):
+        self.pendulab("run", name, "--no-timing", "--no-plots", *arguments)
+        return self.folder / "results" / name
+
+    def test_euler_cromer_is_bounded_while_rk4_and_euler_drift(self):
+        folder = self.run_experiment(
+            experiment("simple", 80, "euler, euler-cromer, rk4", "0.01, 0.005")
+        )
+        trends = {r["method"]: r["energy_trend"] for r in e2e.summary(folder) if r["dt"] == "0.01"}
+        self.assertEqual(
+            trends, {"euler": "drifting", "euler-cromer": "bounded", "rk4": "drifting"}
+        )
+        told = findings(folder)
+        self.assertRegex(told["energy-bounded"], "euler-cromer at dt = 0.01.*in proportion to dt")
+        self.assertRegex(told["energy-drifting"], r"rk4 at dt = 0.01.*falls.*dt\^5.*euler")
+
+    def test_the_smoothest_damped_run_is_exposed(self):
+        self.write("d.ini", experiment("damped", 80, "euler-cromer, rk4", "0.01, 0.005, 0.001"))
+        shown = " ".join(self.pendulab("run", "d.ini", "--no-timing", "--no-plots").stdout.split())
+        self.assertIn(
+            "euler-cromer at dt = 0.005 is smoother than the truth, "
+            "and less accurate than at dt = 0.001",
+            shown,
+        )
+        folder = self.folder / "results/d"
+        self.assertEqual(warned(folder, "smoother-than-truth"), [("euler-cromer", 0.005)])
+
+    def test_the_cancelling_step_follows_the_damping(self):
+        """For small swings the ripples cancel at dt = b l / (m g)."""
+        small = "[parameters]\nb = 0.1\n[initial]\ntheta = 0.1"
+        folder = self.run_experiment(
+            experiment("damped", 80, "euler-cromer", "0.02, 0.008, 0.001", small)
+        )
+        near = findings(folder)["ripple-cancels"].split("near dt = ")[1].split(". ")[0]
+        self.assertAlmostEqual(float(near) / (0.1 * 1.05 / (1.25 * 9.81)), 1, delta=0.05)
+
+    def test_rk4_shows_order_4_between_unstable_steps_and_round_off(self):
+        for system in "simple", "damped", "driven":
+            with self.subTest(system):
+                text = experiment(system, 1, "rk4", "geomspace(1, 1e-6, 25)")
+                folder = self.run_experiment(text, name=system)
+                (fit,) = orders(folder)
+                self.assertAlmostEqual(float(fit["observed_order"]), 4, delta=0.15)
+                self.assertLess(float(fit["dt_max"]), 0.3)
+                self.assertGreater(float(fit["dt_min"]), 3e-5)
+                past = [dt for _, dt in warned(folder, "round-off")]
+                self.assertIn(1e-6, past)
+                self.assertLess(max(past), float(fit["dt_min"]))
+
+    def test_a_long_run_is_not_asymptotic(self):
+        text = experiment("simple", 80, "rk4", "0.04, 0.02, 0.01, 0.005, 0.0025")
+        (fit,) = orders(self.run_experiment(text))
+        self.assertEqual((fit["observed_order"], fit["verdict"]), ("", "not asymptotic"))
+
+    def test_a_wrong_stepper_falls_short_of_its_order(self):
+        text = experiment("driven", 1, "wrong-rk4, rk4", "geomspace(1e-2, 1e-4, 7)")
+        folder = self.run_experiment(
+            text, "--stepper", e2e.SOURCE / "experiments/steppers/wrong-rk4.c"
+        )
+        self.assertEqual({m for m, _ in warned(folder, "below-stated-order")}, {"wrong-rk4"})
+        self.assertIn("where 4 is stated", findings(folder)["below-stated-order"])
+
+    def test_ignoring_events_has_its_cost_told(self):
+        text = experiment("slack-spring", 80, "rk4", "0.02", "events = ignore, locate")
+        folder = self.run_experiment(text)
+        self.assertEqual(len(warned(folder, "events-ignored")), 1)
+        self.assertIn("each of the 11 crossings", findings(folder)["events-ignored"])
+
+    def test_without_a_reference_the_energy_figures_still_stand(self):
+        text = experiment("double", 1e5, "rk4", "0.05").replace("600", "5")
+        folder = self.run_experiment(text)
+        (row,) = e2e.summary(folder)
+        self.assertEqual((row["error"], row["trusted_until"]), ("", ""))
+        self.assertEqual(row["warnings"], "no-reference")
+        self.assertGreater(float(row["energy_error"]), 0)
+        self.assertIn("no-reference", findings(folder))
+
+    def test_trust_in_chaos_grows_with_smaller_steps_until_round_off(self):
+        fine = "[sweep fine]\nmethods = rk4\ndt = 4e-5\nprecision = float, double"
+        text = experiment("double", 60, "rk4", "1e-2, 1e-3, 1e-4", fine)
+        folder = self.run_experiment(text)
+        coarse, middle, small, single, double = (
+            float(row["trusted_until"]) for row in e2e.summary(folder)
+        )
+        self.assertTrue(coarse < middle < small < 60, (coarse, middle, small))
+        self.assertLess(single, double)
+        self.assertIn(("rk4", 1e-4), warned(folder, "energy-misleads"))
+
+        # Here, so that the costly reference is solved once.
+        declined = self.pendulab(
+            "recommend", "study.ini", "--error", "1e-10", "--methods", "rk4,dop853", status=1
+        )
+        self.assertRegex(declined.stderr, "in double precision.*chaos.*duration of about")
+
+    def test_round_off_study_has_a_v_for_each_precision(self):
+        folder = self.shipped("round-off")
+        tips = {}
+        for fit in orders(folder):
+            if fit["summation"] == "plain" and fit["method"] == "rk4":
+                tips[fit["precision"]] = float(fit["round_off_dt"])
+        self.assertTrue(tips["float"] > 10 * tips["double"] > 20 * tips["long-double"], tips)
+        finest = {
+            (row["precision"], row["summation"]): float(row["error"])
+            for row in e2e.summary(folder)
+            if math.isclose(float(row["dt"]), 1e-6)
+        }
+        for precision in "float", "double", "long-double":
+            self.assertLess(10 * finest[precision, "compensated"], finest[precision, "plain"])
+
+    def test_convergence_study_shows_every_stated_order(self):
+        fits = orders(self.shipped("convergence"))
+        self.assertEqual(len(fits), 5)
+        for fit in fits:
+            self.assertAlmostEqual(
+                float(fit["observed_order"]), float(fit["stated_order"]), delta=0.15, msg=fit
+            )
+
+    def test_long_run_study_separates_bounded_from_drifting(self):
+        folder = self.shipped("long-run")
+        for row in e2e.summary(folder):
+            drifts = row["method"] in ("rk4", "dop853")
+            self.assertEqual(row["energy_trend"], "drifting" if drifts else "bounded", row["run"])
+        self.assertIn(("gauss4", 0.05), warned(folder, "energy-misleads"))
+
+
+if __name__ == "__main__":
+    e2e.main()
