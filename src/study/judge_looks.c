@@ -178,5 +178,5 @@ void judge_trust(Judge *judge)
     if (last != first)
         text_printf(&sentence, " and last %s (at t = %s)", run_label(judge, last).text,
                     closely(last->trusted_until).text);
-    judge_add(judge, "trusted-until", lost == judged, &sentence);
+    judge_add(judge, "trusted-until", false, &sentence);
 }

@@ -12,7 +12,7 @@ typedef void (*LadderWriter)(Text *sentence, const Judge *judge, const Ladder *l
 /* Lists the first few ladders that pass the test, and counts the rest. Gives how many pass. */
 static size_t list_ladders(Text *sentence, const Judge *judge, LadderTest test, LadderWriter write)
 {
-    const size_t most_shown = 6;
+    const size_t most_shown = 8;
     size_t total = 0;
     for (size_t i = 0; i < judge->ladder_count; i++)
         total += test(&judge->ladders[i]);

@@ -1,7 +1,6 @@
 """What studies conclude: orders, warnings and findings, from real runs."""
 
 import json
-import math
 
 import e2e
 
@@ -131,13 +130,14 @@ class Verdicts(e2e.TestCase):
         folder = self.shipped("round-off")
         tips = {}
         for fit in orders(folder):
-            if fit["summation"] == "plain" and fit["method"] == "rk4":
+            if fit["summation"] == "plain":
                 tips[fit["precision"]] = float(fit["round_off_dt"])
         self.assertTrue(tips["float"] > 10 * tips["double"] > 20 * tips["long-double"], tips)
+        self.assertIn("quad", tips)
         finest = {
             (row["precision"], row["summation"]): float(row["error"])
             for row in e2e.summary(folder)
-            if math.isclose(float(row["dt"]), 1e-6)
+            if float(row["dt"]) < 4e-6
         }
         for precision in "float", "double", "long-double":
             self.assertLess(10 * finest[precision, "compensated"], finest[precision, "plain"])
