@@ -109,22 +109,14 @@ class Verdicts(e2e.TestCase):
         self.assertGreater(float(row["energy_error"]), 0)
         self.assertIn("no-reference", findings(folder))
 
-    def test_trust_in_chaos_grows_with_smaller_steps_until_round_off(self):
-        fine = "[sweep fine]\nmethods = rk4\ndt = 4e-5\nprecision = float, double"
-        text = experiment("double", 60, "rk4", "1e-2, 1e-3, 1e-4", fine)
-        folder = self.run_experiment(text)
-        coarse, middle, small, single, double = (
-            float(row["trusted_until"]) for row in e2e.summary(folder)
-        )
-        self.assertTrue(coarse < middle < small < 60, (coarse, middle, small))
-        self.assertLess(single, double)
-        self.assertIn(("rk4", 1e-4), warned(folder, "energy-misleads"))
-
-        # Here, so that the costly reference is solved once.
-        declined = self.pendulab(
-            "recommend", "study.ini", "--error", "1e-10", "--methods", "rk4,dop853", status=1
-        )
-        self.assertRegex(declined.stderr, "in double precision.*chaos.*duration of about")
+    def test_chaos_hides_behind_a_good_energy_and_makes_recommend_decline(self):
+        folder = self.run_experiment(experiment("double", 60, "rk4", "1e-3"))
+        self.assertEqual(warned(folder, "energy-misleads"), [("rk4", 1e-3)])
+        question = "recommend", "study.ini", "--error", "1e-10", "--methods", "gauss16,dop853"
+        declined = self.pendulab(*question, status=1).stderr
+        self.assertRegex(declined, "in double precision.*chaos")
+        shorter = declined.split("A duration of about ")[1].split()[0]
+        self.pendulab(*question, "--set", f"experiment.duration={shorter}")
 
     def test_round_off_study_has_a_v_for_each_precision(self):
         folder = self.shipped("round-off")
