@@ -280,7 +280,7 @@ void draw_closeup(Gallery *gallery, Runs runs)
                                     linear_scale("E", energy_unit(gallery)));
     add_true_energy(panel, gallery, shown.items[0]);
     add_runs(panel, gallery, shown, BY_METHOD | BY_SETTING, OPENING, "energy");
-    panel->x.ceiling = opening_end(gallery) / 2;
+    panel->x.ceiling = opening_end(gallery, shown.items[0]) / 2;
     for (Curve *curve = panel->curves; curve < panel->curves + panel->curve_count; curve++)
         while (curve->count > 2 && curve->points[curve->count - 2].x >= panel->x.ceiling)
             curve->count--;
@@ -349,7 +349,7 @@ void draw_ripple(Gallery *gallery, Runs runs)
         add_true_energy(panel, gallery, run);
         add_runs(panel, gallery, (Runs){runs.results, &run, 1}, BY_METHOD, OPENING, "energy");
         for (size_t c = 0; c < panel->curve_count; c++)
-            remove_trend(&panel->curves[c], opening_end(gallery));
+            remove_trend(&panel->curves[c], opening_end(gallery, run));
         free(label);
     }
     gallery_add(gallery, &figure);

@@ -223,6 +223,8 @@ static void add_values(Figure *figure, Gallery *gallery, const Grid *grid, Tally
     if (!figure->panel_count)
         figure_add_panel(figure, NULL, swept_scale(gallery, grid->sides[0].symbol),
                          value_scale(gallery, grid, runs));
+    figure->panels->x.log = !evenly_spaced(map.x, map.columns) && map.x[0] > 0 &&
+                            map.x[map.columns - 1] > 100 * map.x[0];
     Curve *curve = panel_add_curve(figure->panels, label, run_pen(runs.results, run),
                                    map.columns > 30 ? MARK_LINE : MARK_JOINED_POINTS);
     for (size_t i = 0; i < map.columns; i++)

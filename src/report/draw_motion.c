@@ -50,6 +50,7 @@ typedef struct {
     char *labels[MOST_FEATURED];
     size_t count;
     Stretch stretch;
+    double end;
 } Motion;
 
 static void motion_free(Motion *motion)
@@ -82,6 +83,8 @@ static Motion motion_of(Gallery *gallery, Runs shown, unsigned varied, double sw
     Motion motion = {0};
     for (Stretch stretch = WHOLE_RUN; stretch <= OPENING && shown.count; stretch++) {
         motion = (Motion){.count = shown.count, .stretch = stretch};
+        motion.end = stretch == OPENING ? opening_end(gallery, shown.items[0])
+                                        : shown.results->manifest.duration;
         motion.truth = trace_of_truth(gallery, shown.items[0], stretch);
         for (size_t i = 0; i < shown.count; i++) {
             motion.runs[i] = trace_of_run(gallery, shown.items[i], stretch);
@@ -116,8 +119,8 @@ static Curve *add_run(Panel *panel, const Motion *motion, size_t index, const ch
 static void finish(Gallery *gallery, Figure *figure, Motion *motion)
 {
     if (motion->stretch == OPENING)
-        text_printf(&figure->caption, " Only the first tenth of the run is shown, to t = %.4g.",
-                    opening_end(gallery));
+        text_printf(&figure->caption, " Only the start of the run is shown, to t = %.3g.",
+                    motion->end);
     gallery_add(gallery, figure);
     motion_free(motion);
 }
@@ -139,7 +142,7 @@ static Panel *add_state_panel(Figure *figure, const Gallery *gallery, char *titl
         curve->pen.dash = i ? DASH_DASHED : DASH_SOLID; /* so that the one beneath shows through */
         curve_add_columns(curve, &motion->runs[i], "t", column);
     }
-    panel->x.ceiling = motion->stretch == OPENING ? opening_end(gallery) : 0;
+    panel->x.ceiling = motion->end;
     return panel;
 }
 
@@ -172,9 +175,7 @@ static void draw_comparison(Gallery *gallery, Groups cases, size_t case_count, i
         if (motion.count) {
             char *title = case_count > 1 ? run_naming(runs->results, best, BY_CASE) : NULL;
             Panel *panel = add_state_panel(&figure, gallery, title, &motion, (size_t)state);
-            panel_add_comparisons(panel, gallery, best, state,
-                                  motion.stretch == OPENING ? opening_end(gallery)
-                                                            : runs->results->manifest.duration);
+            panel_add_comparisons(panel, gallery, best, state, motion.end);
         }
         motion_free(&motion);
     }
@@ -312,7 +313,8 @@ void draw_step_sizes(Gallery *gallery, Runs runs)
     if (!adaptive.count)
         return;
     Motion motion = featured_motion(gallery, runs, FEW_SWINGS);
-    motion.stretch = motion.count ? motion.stretch : OPENING;
+    if (!motion.count)
+        motion = (Motion){.stretch = OPENING, .end = opening_end(gallery, adaptive.items[0])};
     Figure figure = {.name = string_copy("step-size"),
                      .title = string_copy("the steps that adaptive methods chose"),
                      .same_x = true,
@@ -330,7 +332,7 @@ void draw_step_sizes(Gallery *gallery, Runs runs)
         char *title = run_naming(runs.results, method->items[0],
                                  BY_METHOD | (runs_differences(adaptive) & BY_OPTIONS));
         Panel *panel = figure_add_panel(&figure, title, time_scale(gallery), steps);
-        panel->x.ceiling = motion.stretch == OPENING ? opening_end(gallery) : 0;
+        panel->x.ceiling = motion.end;
         for (size_t i = 0; i < shown.count; i++) {
             char *label = run_naming(runs.results, shown.items[i], BY_SETTING);
             add_steps(panel, gallery, shown.items[i], label,

@@ -1,6 +1,7 @@
 #include "report/html.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/embedded.h"
@@ -28,6 +29,20 @@ void html_element(Text *page, const char *tag, const char *text)
     text_printf(page, "<%s>", tag);
     html_text(page, text);
     text_printf(page, "</%.*s>", (int)strcspn(tag, " "), tag);
+}
+
+void html_sentence(Text *page, const char *text)
+{
+    char *words = string_copy(text), *rest = words;
+    for (char *word; (word = strsep(&rest, " "));) {
+        const char *exponent = strstr(word, "e-");
+        if (exponent && isdigit((unsigned char)exponent[2]))
+            html_element(page, "span class=\"whole\"", word);
+        else
+            html_text(page, word);
+        text_add(page, rest ? " " : "");
+    }
+    free(words);
 }
 
 void html_path(Text *page, const char *path)

@@ -9,6 +9,8 @@
 
 /* Safe in an element and in a double-quoted attribute. */
 void html_text(Text *page, const char *text);
+/* The same for an element, with no line break inside a number such as 1e-9. */
+void html_sentence(Text *page, const char *text);
 /* <tag>text</tag>. `tag` may carry attributes. */
 void html_element(Text *page, const char *tag, const char *text);
 /* A relative path, for a double-quoted attribute. */

@@ -16,8 +16,7 @@ static void write_findings(Text *page, const Results *results)
     page_summary(page, results);
     text_add(page, "</p>\n<ul class=\"findings\">\n");
     for (size_t i = 0; i < results->finding_count && i < MOST_FINDINGS; i++)
-        html_element(page, results->findings[i].warning ? "li class=\"warning\"" : "li",
-                     results->findings[i].sentence);
+        page_finding(page, &results->findings[i]);
     text_add(page, "</ul>\n");
 }
 

@@ -27,9 +27,17 @@ void page_summary(Text *page, const Results *results)
     html_element(page, "i", manifest->system_name);
     text_printf(page, ", to t = %.6g.", manifest->duration);
     if (unfinished)
-        text_printf(page, " Of these, %zu did not run to the end.", unfinished);
+        text_printf(page, " Of these, %zu did not apply or did not finish.", unfinished);
     if (manifest->shard_count > 1)
         text_printf(page, " This is only shard %d of %d.", manifest->shard, manifest->shard_count);
+}
+
+void page_finding(Text *page, const Finding *finding)
+{
+    text_add(page,
+             finding->warning ? "<li class=\"warning\"><strong>Take care.</strong> " : "<li>");
+    html_sentence(page, finding->sentence);
+    text_add(page, "</li>\n");
 }
 
 static void write_heading(Text *page, const char *id, const char *heading)
@@ -43,13 +51,8 @@ static void write_findings(Text *page, const Results *results)
     if (!results->finding_count)
         text_add(page, "<p>These runs support no conclusion.</p>\n");
     text_add(page, "<ul class=\"findings\">\n");
-    for (size_t i = 0; i < results->finding_count && i < MOST_FINDINGS; i++) {
-        const Finding *finding = &results->findings[i];
-        text_add(page,
-                 finding->warning ? "<li class=\"warning\"><strong>Take care.</strong> " : "<li>");
-        html_text(page, finding->sentence);
-        text_add(page, "</li>\n");
-    }
+    for (size_t i = 0; i < results->finding_count && i < MOST_FINDINGS; i++)
+        page_finding(page, &results->findings[i]);
     if (results->finding_count > MOST_FINDINGS)
         text_printf(page, "<li>%zu more are in the result files.</li>\n",
                     results->finding_count - MOST_FINDINGS);
@@ -74,19 +77,6 @@ static void write_system(Text *page, const Gallery *gallery)
     system_describe(&description, gallery->system, false);
     write_listing(page, text_get(&description), "<code>pendulab show</code>");
     text_free(&description);
-    const Results *results = gallery->results;
-    for (size_t i = 0; i < results->record_count; i++)
-        if (*results->records[i].reference_note) {
-            text_add(page, "<p>Reference");
-            char *values = run_naming(results, &results->records[i], BY_CASE);
-            text_add(page, *values ? " for " : "");
-            html_text(page, values);
-            text_add(page, ": ");
-            html_text(page, results->records[i].reference_note);
-            text_add(page, ".</p>\n");
-            free(values);
-            break;
-        }
 }
 
 static void write_figure(Text *page, const Picture *picture, size_t number, const char *url)

@@ -47,9 +47,9 @@ static void write_preamble(const Writer *writer)
                 "if (format eq \"svg\") { set terminal svg size %d,%g font \"sans-serif,%d\" "
                 "background \"white\" }\n"
                 "if (format eq \"png\") { set terminal pngcairo size %d,%g font \"sans-serif,%d\" "
-                "fontscale 1.5 linewidth 2 pointscale 2 }\n"
+                "fontscale 1.5 linewidth 2 pointscale 2.3 }\n"
                 "if (format eq \"pdf\") { set terminal pdfcairo size %gin,%gin "
-                "font \"sans-serif,%d\" fontscale 0.54 linewidth 0.72 pointscale 0.7 }\n",
+                "font \"sans-serif,%d\" fontscale 0.54 linewidth 1.3 pointscale 0.9 }\n",
                 FIGURE_WIDTH, figure->height, FONT_PIXELS, 2 * FIGURE_WIDTH, 2 * figure->height,
                 FONT_PIXELS, FIGURE_WIDTH / 100.0, figure->height / 100, FONT_PIXELS);
     text_add(script, "set output target\n"

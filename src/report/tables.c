@@ -5,15 +5,16 @@
 #include "base/memory.h"
 #include "report/html.h"
 #include "report/page.h"
+#include "report/trace.h"
 
 typedef enum {
     TEXT,
     NUMBER,
     COUNT,
+    SECONDS,
     STATUS,
-    STATE_ERROR,
-    ENERGY_ERROR,
-    MEMBER_ERROR, /* a quantile of an ensemble's energy errors */
+    FINAL_ERROR,
+    LARGEST_ENERGY_ERROR,
 } Content;
 
 typedef struct {
@@ -34,15 +35,15 @@ static const Column columns[] = {
     {"dt", NUMBER, FIELD(dt), 0},
     {"tolerance", NUMBER, FIELD(tolerance), 0},
     {"status", STATUS, 0, 0},
-    {"final error", STATE_ERROR, FIELD(error), 0},
-    {"energy error", ENERGY_ERROR, FIELD(energy_error), 0},
-    {"median energy error", MEMBER_ERROR, FIELD(energy_error_p50), 0},
+    {"final error", FINAL_ERROR, FIELD(error), 0},
+    {"energy error", LARGEST_ENERGY_ERROR, FIELD(energy_error), 0},
+    {"median energy error", LARGEST_ENERGY_ERROR, FIELD(energy_error_p50), 0},
     {"members finished", COUNT, FIELD(members_ok), 0},
     {"energy trend", TEXT, FIELD(energy_trend), 0},
     {"trusted until", NUMBER, FIELD(trusted_until), 0},
     {"steps", COUNT, FIELD(steps), 0},
     {"evaluations", COUNT, FIELD(evaluations), 0},
-    {"seconds", NUMBER, FIELD(seconds), 0},
+    {"seconds", SECONDS, FIELD(seconds), 0},
     {"CPU", TEXT, FIELD(cpu), BY_CPU},
     {"warnings", TEXT, FIELD(warnings), 0},
 };
@@ -92,19 +93,14 @@ static void write_cell(Text *page, const Record *record, const Column *column)
         return;
     }
     double value = number_in(record, column);
-    Record sample = *record;
-    sample.status = RUN_OK;
-    sample.energy_error = value;
-    bool known = column->content == STATE_ERROR    ? record_error_known(&sample)
-                 : column->content >= ENERGY_ERROR ? record_energy_error_known(&sample)
-                                                   : true;
-    if (!known && !isnan(value))
-        text_add(page, "<td data-value=\"0\">too small</td>");
+    bool state = column->content == FINAL_ERROR;
+    if (!isfinite(value) || column->content == NUMBER || column->content == COUNT)
+        write_number(page, value, column->content == COUNT ? 15 : 4);
+    else if (column->content == SECONDS ||
+             error_is_known(record, state ? STATE_ERROR : ENERGY_ERROR, value))
+        text_printf(page, "<td>%.2e</td>", value);
     else
-        write_number(page, value,
-                     column->content == COUNT    ? 15
-                     : column->content == NUMBER ? 4
-                                                 : 3);
+        text_add(page, "<td data-value=\"0\">too small</td>");
 }
 
 static void write_heading(Text *page, const char *heading)

@@ -11,11 +11,6 @@ enum { ENVELOPE_STRETCHES = 40, COMPARISON_POINTS = 4000 };
 static const char *const error_columns[] = {
     [STATE_ERROR] = "state_error", [ENERGY_ERROR] = "energy_error"};
 
-double opening_end(const Gallery *gallery)
-{
-    return gallery->results->manifest.duration / 10;
-}
-
 static double cell(const NumberTable *table, size_t row, int column)
 {
     return column < 0 ? NAN : table->cells[row * table->columns + (size_t)column];
@@ -42,12 +37,32 @@ static void cut_after(NumberTable *table, double end)
         table->rows--;
 }
 
+static char *closeup_path(const Gallery *gallery, const Record *run, bool truth)
+{
+    return string_printf("%s/closeups/%s%s.csv", gallery->results->folder, truth ? "truth-" : "",
+                         truth ? run->case_name : run->run);
+}
+
+double opening_end(const Gallery *gallery, const Record *run)
+{
+    char *path = closeup_path(gallery, run, isfinite(run->reference_error));
+    NumberTable table = {0};
+    Error absent = {0};
+    double end = NAN;
+    if (number_table_read(&table, path, &absent) == OK) {
+        end = table.rows ? cell(&table, table.rows - 1, number_table_column(&table, "t")) : NAN;
+        number_table_free(&table);
+    }
+    free(path);
+    return end > 0 ? end : gallery->results->manifest.duration / 10;
+}
+
 /* Without a close-up, the whole series holds every step. */
 static Trace read_trace(Gallery *gallery, const Record *run, Stretch stretch, bool truth)
 {
-    const char *folder = gallery->results->folder, *name = truth ? run->case_name : run->run;
-    char *whole = string_printf("%s/%s/%s.csv", folder, truth ? "truth" : "series", name);
-    char *closeup = string_printf("%s/closeups/%s%s.csv", folder, truth ? "truth-" : "", name);
+    char *whole = string_printf("%s/%s/%s.csv", gallery->results->folder,
+                                truth ? "truth" : "series", truth ? run->case_name : run->run);
+    char *closeup = closeup_path(gallery, run, truth);
     bool expected = truth ? isfinite(run->reference_error) : run_is_ok(run);
     Trace trace = {.gallery = gallery, .run = run};
     if (stretch == OPENING && path_exists(closeup))
@@ -55,7 +70,7 @@ static Trace read_trace(Gallery *gallery, const Record *run, Stretch stretch, bo
     else if (expected || path_exists(whole))
         read_table(gallery, &trace.table, whole);
     if (stretch == OPENING)
-        cut_after(&trace.table, opening_end(gallery));
+        cut_after(&trace.table, opening_end(gallery, run));
     free(closeup);
     free(whole);
     return trace;

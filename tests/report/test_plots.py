@@ -9,6 +9,7 @@ import xml.etree.ElementTree as ElementTree
 
 import e2e
 
+SVG = "{http://www.w3.org/2000/svg}"
 SMALL = """
     [experiment]
     title = {title}
@@ -30,9 +31,20 @@ def curves(path):
     return list(found.values())
 
 
+def vertices(svg):
+    """The corners of an SVG file's lines, as one list of absolute coordinates."""
+    found = []
+    for path in ElementTree.parse(svg).iter(f"{SVG}path"):
+        outline = "" if path.get("id") else path.get("d")
+        for command, numbers in re.findall(r"([MLl])([^MLl]*)", outline):
+            for number in re.findall(r"-?(?:\d+\.?\d*|\.\d+)", numbers):
+                found.append(float(number) + (found[-2] if command == "l" else 0))
+    return found
+
+
 def texts(svg):
     """The pieces of text in an SVG file, which must be well-formed."""
-    elements = ElementTree.parse(svg).iter("{http://www.w3.org/2000/svg}text")
+    elements = ElementTree.parse(svg).iter(f"{SVG}text")
     return [" ".join("".join(element.itertext()).split()) for element in elements]
 
 
@@ -73,10 +85,28 @@ class OneStudy(Plots):
 
     def test_each_script_redraws_its_figure_in_a_moved_folder_without_a_warning(self):
         for name in self.figures:
-            (self.plots / name).unlink()
+            compacted = (self.plots / name).rename(self.folder / name)
             done = gnuplot(self.plots, name.replace(".svg", ".gp"))
             self.assertEqual((done.returncode, done.stderr), (0, b""), name)
-        self.assertFiguresUnchanged()
+            self.assertEqual(texts(self.plots / name), texts(compacted))
+            pairs = zip(vertices(self.plots / name), vertices(compacted), strict=True)
+            self.assertLess(max(abs(a - b) for a, b in pairs), 0.051, name)
+
+    def test_points_on_a_log_axis_stand_where_its_ticks_say(self):
+        drawing = ElementTree.parse(self.plots / "error-vs-evaluations.svg")
+
+        def left(element):
+            return float(re.search(r"translate\(([\d.]+)", element.get("transform"))[1])
+
+        ticks = {
+            "".join(group.itertext()): left(group)
+            for group in drawing.iter(f"{SVG}g")
+            if group.get("text-anchor") == "middle"
+        }
+        points = [left(use) for use in drawing.iterfind(f".//{SVG}g//{SVG}use[@color]")]
+        for evaluations in (800, 1600):  # 4 for each step
+            place = ticks["103"] + (ticks["104"] - ticks["103"]) * math.log10(evaluations / 1000)
+            self.assertLess(min(abs(point - place) for point in points), 1)
 
     def test_a_script_without_its_data_fails_and_leaves_the_figure(self):
         (self.plots / "states.csv").unlink()
@@ -271,7 +301,7 @@ class Choices(Plots):
             figures = each
         """)
         self.assertIn("diverged", (plots.parent / "report.html").read_text("utf-8"))
-        self.assertGreaterEqual(len(list(plots.glob("energy-rk4*.svg"))), 2)
+        self.assertEqual(len(list(plots.glob("energy-*rk4_dt*.svg"))), 2)
 
 
 if __name__ == "__main__":
