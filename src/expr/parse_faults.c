@@ -115,7 +115,7 @@ Expr parser_unexpected(Parser *parser, const char *expected)
     if (token.kind == ',' && left.kind == TOKEN_NUMBER && right.kind == TOKEN_NUMBER &&
         right.start == token.start + 1)
         return parser_stop(parser, token,
-                           "a comma cannot be part of a number; for a decimal point, write %s.%s",
+                           "a decimal comma cannot be used; for a decimal point, write %s.%s",
                            word_of(left).text, word_of(right).text);
     if (token.kind == TOKEN_NAME || token.kind == TOKEN_NUMBER || token.kind == '(')
         return refuse_neighbours(parser);

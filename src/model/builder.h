@@ -38,6 +38,8 @@ char *sections_text(const Builder *builder);
 
 /* symbols.c. Parameters are declared before states. */
 bool name_is_free(const Builder *builder, const char *name, Place place);
+/* The same place, with a file name that lasts as long as the system. */
+Place keep_place(System *system, Place place);
 void declare_parameters(Builder *builder);
 /* Takes `name`. False if it was refused. */
 bool declare_state(Builder *builder, char *name, Place place);

@@ -27,6 +27,15 @@ static int equation_order(const ConfigEntry *entry, Token *name)
     return read_primed_name(entry->key, name, &primes) ? primes : 0;
 }
 
+/* The state that `name` is; -1 if it is none. */
+static int state_named(const Builder *builder, Token name)
+{
+    const Binding *binding = scope_find(&builder->scope, name);
+    const ExprNode *node =
+        binding && binding->expr != EXPR_NONE ? graph_node(builder->graph, binding->expr) : NULL;
+    return node && node->op == OP_STATE ? (int)node->index : -1;
+}
+
 static void declare_equation(Builder *builder, const ConfigEntry *entry)
 {
     Token name;
@@ -34,6 +43,11 @@ static void declare_equation(Builder *builder, const ConfigEntry *entry)
     size_t first = builder->system->dim;
     if (order == 0) {
         check_plain_key(builder, entry);
+        return;
+    }
+    if (state_named(builder, name) >= 0) {
+        error_add(builder->err, entry->place, "'%.*s' has an equation already; remove one",
+                  name.length, name.start);
         return;
     }
     if (order > 2)
@@ -45,15 +59,6 @@ static void declare_equation(Builder *builder, const ConfigEntry *entry)
         order > 1 &&
         declare_state(builder, string_printf("%.*s_dot", name.length, name.start), entry->place))
         declare_pair(builder, first, first + 1);
-}
-
-/* The state that `name` is; -1 if it is none. */
-static int state_named(const Builder *builder, Token name)
-{
-    const Binding *binding = scope_find(&builder->scope, name);
-    const ExprNode *node =
-        binding && binding->expr != EXPR_NONE ? graph_node(builder->graph, binding->expr) : NULL;
-    return node && node->op == OP_STATE ? (int)node->index : -1;
 }
 
 /* After x' = v, other expressions may say x' or d(x). */

@@ -86,7 +86,7 @@ static Status parse_with_uses(Search *search, size_t index, Error *err)
     return circle_reported ? BAD_INPUT : status;
 }
 
-Status formulas_bind(Scope *scope, Formula *formulas, size_t count, Error *err)
+Status formulas_bind(Scope *scope, Formula *formulas, size_t count, size_t wanted, Error *err)
 {
     /* Until a formula is parsed, its binding's item is its index plus one. */
     for (size_t i = 0; i < count; i++)
@@ -94,7 +94,7 @@ Status formulas_bind(Scope *scope, Formula *formulas, size_t count, Error *err)
     Search search = {scope, formulas, allocate(count, sizeof(Progress)),
                      allocate(count, sizeof(Frame)), 0};
     Status status = OK;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < wanted; i++)
         if (search.progress[i] == WAITING && parse_with_uses(&search, i, err) != OK)
             status = BAD_INPUT;
     free(search.progress);

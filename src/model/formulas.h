@@ -10,7 +10,8 @@ typedef struct {
     Expr expr; /* the result; EXPR_NONE after a fault */
 } Formula;
 
-/* Parses each after those that it uses, and binds its name. Reports every fault, circles too. */
-Status formulas_bind(Scope *scope, Formula *formulas, size_t count, Error *err);
+/* Parses the first `wanted` formulas, each after those that it uses, and binds their names.
+ * Reports every fault, circles too. */
+Status formulas_bind(Scope *scope, Formula *formulas, size_t count, size_t wanted, Error *err);
 
 #endif

@@ -67,8 +67,7 @@ bool name_is_free(const Builder *builder, const char *name, Place place)
     return false;
 }
 
-/* The same place, with a file name that lasts as long as the system. */
-static Place keep_place(System *system, Place place)
+Place keep_place(System *system, Place place)
 {
     if (!place.file)
         return place;

@@ -29,6 +29,7 @@ static const ConfigSection *find_dynamics(const Builder *builder)
 
 static void read_definitions(Builder *builder)
 {
+    System *system = builder->system;
     const ConfigSection *section = config_section(builder->sections, "definitions");
     Formula *formulas = NULL;
     size_t count = 0;
@@ -38,7 +39,14 @@ static void read_definitions(Builder *builder)
             *APPEND(formulas, count) = (Formula){
                 {entry->key, entry->value, entry->place}, builder->scope.quantity, EXPR_NONE};
     }
-    formulas_bind(&builder->scope, formulas, count, builder->err);
+    formulas_bind(&builder->scope, formulas, count, count, builder->err);
+    for (size_t i = 0; i < count; i++) {
+        Source source = formulas[i].source;
+        /* A fault is not to be found again through a default. */
+        const char *text = formulas[i].expr == EXPR_NONE ? "1" : source.text;
+        *APPEND(system->definitions, system->definition_count) = (Definition){
+            string_copy(source.key), string_copy(text), keep_place(system, source.place)};
+    }
     free(formulas);
 }
 
@@ -161,7 +169,12 @@ void system_free(System *system)
     }
     for (size_t i = 0; i < system->comparison_count; i++)
         free(system->comparisons[i].name);
+    for (size_t i = 0; i < system->definition_count; i++) {
+        free(system->definitions[i].name);
+        free(system->definitions[i].text);
+    }
     void *parts[] = {
+        system->definitions,
         system->name,
         system->text,
         system->symbols,

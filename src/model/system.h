@@ -11,11 +11,17 @@ enum { STATE_LIMIT = 1000, COORDINATE_LIMIT = 200 };
 typedef struct {
     char *name;
     char *unit;  /* "" if none is given */
-    char *value; /* the default: a constant expression, which may use parameters */
+    char *value; /* the default: a constant expression, which may use other names */
     Place place; /* of the default; the system owns the file name */
     bool angle;  /* its unit is rad, or it has none and is a state inside a sine or cosine */
     bool must_be_positive;
 } Symbol;
+
+/* From [definitions], kept for the defaults that use it. */
+typedef struct {
+    char *name, *text;
+    Place place;
+} Definition;
 
 /* A curve from [compare NAME], in t and the parameters; a state in it means its initial value. */
 typedef struct {
@@ -48,6 +54,9 @@ typedef struct {
     /* A symbol's number is its index in `symbols`: the parameters, then the states. */
     Symbol *symbols, *states;
     size_t parameter_count, dim;
+
+    Definition *definitions;
+    size_t definition_count;
 
     Expr *rhs;
     Expr energy, kinetic, potential; /* each may be EXPR_NONE */

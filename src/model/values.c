@@ -16,10 +16,16 @@ Quantity symbol_quantity(const Symbol *symbol)
     return strcmp(symbol->unit, "s") == 0 ? QUANTITY_TIME : QUANTITY_PLAIN;
 }
 
+/* The symbols, and then the definitions. */
 static Formula *formulas_of(const System *system, Overrides overrides)
 {
     size_t count = system->parameter_count + system->dim;
-    Formula *formulas = allocate(count, sizeof *formulas);
+    Formula *formulas = allocate(count + system->definition_count, sizeof *formulas);
+    for (size_t i = 0; i < system->definition_count; i++) {
+        const Definition *definition = &system->definitions[i];
+        formulas[count + i] = (Formula){
+            {definition->name, definition->text, definition->place}, QUANTITY_ANGLE, EXPR_NONE};
+    }
     for (size_t i = 0; i < count; i++) {
         const Symbol *symbol = &system->symbols[i];
         /* Only a system that has been refused for it lacks a value. */
@@ -48,7 +54,7 @@ Status values_mpfr(mpfr_ptr out, const System *system, Overrides overrides, Erro
     size_t count = system->parameter_count + system->dim;
     Scope scope = {.graph = graph_new()};
     Formula *formulas = formulas_of(system, overrides);
-    Status status = formulas_bind(&scope, formulas, count, err);
+    Status status = formulas_bind(&scope, formulas, count + system->definition_count, count, err);
 
     Expr *constants = allocate(count, sizeof *constants);
     for (size_t i = 0; i < count; i++)
@@ -90,13 +96,29 @@ Status values_default(double *out, const System *system, Error *err)
     return status;
 }
 
+static bool mentions(const char *text, const char *name)
+{
+    Token token = token_first(text);
+    while (token.kind != TOKEN_END && !token_is(token, name))
+        token = token_after(token);
+    return token.kind != TOKEN_END;
+}
+
+static bool a_default_mentions(const System *system, const char *name)
+{
+    for (size_t i = 0; i < system->parameter_count + system->dim; i++)
+        if (mentions(system->symbols[i].value, name))
+            return true;
+    return false;
+}
+
 bool values_depend_on(const System *system, size_t symbol)
 {
-    for (size_t i = 0; i < system->parameter_count + system->dim; i++) {
-        Token token = token_first(system->symbols[i].value);
-        for (; token.kind != TOKEN_END; token = token_after(token))
-            if (token_is(token, system->symbols[symbol].name))
-                return true;
+    const char *name = system->symbols[symbol].name;
+    bool in_a_definition = false, definitions_are_used = false;
+    for (size_t i = 0; i < system->definition_count; i++) {
+        in_a_definition |= mentions(system->definitions[i].text, name);
+        definitions_are_used |= a_default_mentions(system, system->definitions[i].name);
     }
-    return false;
+    return a_default_mentions(system, name) || (in_a_definition && definitions_are_used);
 }

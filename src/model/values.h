@@ -31,7 +31,7 @@ Status values_default(double *out, const System *system, Error *err);
 /* The units that may follow a symbol's value, judging by the unit that it is in. */
 Quantity symbol_quantity(const Symbol *symbol);
 
-/* Whether some other symbol's default uses this one. */
+/* Whether some other symbol's default may use this one, perhaps through a definition. */
 bool values_depend_on(const System *system, size_t symbol);
 
 /* BAD_INPUT, at `place`, if the mass matrix is singular or f is not finite at the start. */

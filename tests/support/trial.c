@@ -3,14 +3,13 @@
 #include "base/memory.h"
 #include "model/values.h"
 #include "support/check.h"
+#include "support/systems.h"
 
 Trial *trial_new(const char *system, const char *method, Scheme scheme)
 {
     Error err = {0};
     Trial *trial = allocate(1, sizeof *trial);
-    CHECK_OK(strchr(system, '[') ? system_from_text(&trial->system, "typed", system, &err)
-                                 : system_built_in(&trial->system, system, NULL, &err),
-             &err);
+    trial->system = system_of(system);
     assert_true(trial->system->parameter_count + trial->system->dim <= TRIAL_SYMBOLS);
     CHECK_OK(values_wide(trial->values, trial->system, (Overrides){0}, &err), &err);
     trial->initial = trial->values + trial->system->parameter_count;
