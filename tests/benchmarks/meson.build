@@ -13,3 +13,9 @@ benchmark(
   'reference', executable('benchmark_reference', 'reference.c', dependencies: test_support),
   env: test_environment, timeout: 300,
 )
+
+benchmark(
+  'derived-equations',
+  executable('benchmark_derived', 'derived_equations.c', dependencies: test_support),
+  env: test_environment, timeout: 300,
+)

@@ -4,7 +4,7 @@
 
 #include "backend/stepper.h"
 
-enum { TRIAL_SYMBOLS = 40 };
+enum { TRIAL_SYMBOLS = 48 };
 
 typedef struct {
     System *system;
