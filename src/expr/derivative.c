@@ -56,17 +56,21 @@ static Expr chain(ExprGraph *graph, Op op, Expr u, Expr exponent, Expr du)
     }
 }
 
-/* The chain rule on each side of a branch, so that the flat side of sqrt(max(x, 0)) has the slope
- * 0 and not 0/0. */
+/* The chain rule where u may be flat on one side of a switch, as max(x, 0) is. There the slope of
+ * sqrt(u) must be 0 and not 0/0, while that of u^2 is 2u on both sides. */
 static Expr chain_by_sides(ExprGraph *graph, Op op, Expr u, Expr exponent, Expr du)
 {
     ExprNode inner = *graph_node(graph, u), slope = *graph_node(graph, du);
-    if (slope.op != OP_BRANCH)
+    int flat = slope.op == OP_BRANCH && expr_is_zero(graph, slope.operand[1]) ? 1 : 2;
+    if (slope.op != OP_BRANCH || !expr_is_zero(graph, slope.operand[flat]))
         return chain(graph, op, u, exponent, du);
-    bool same_switch = inner.op == OP_BRANCH && inner.operand[0] == slope.operand[0];
-    Expr above = chain(graph, op, same_switch ? inner.operand[1] : u, exponent, slope.operand[1]);
-    Expr below = chain(graph, op, same_switch ? inner.operand[2] : u, exponent, slope.operand[2]);
-    return expr_branch(graph, slope.operand[0], above, below);
+    int steep = 3 - flat;
+    slope.operand[steep] = chain(graph, op, u, exponent, slope.operand[steep]);
+    bool vanishes_anyway = op == OP_POW && expr_as_rational(graph, exponent) &&
+                           graph_node(graph, exponent)->value > 1 && inner.op == OP_BRANCH &&
+                           inner.operand[0] == slope.operand[0] &&
+                           expr_is_zero(graph, inner.operand[flat]);
+    return vanishes_anyway ? slope.operand[steep] : expr_apply(graph, OP_BRANCH, slope.operand);
 }
 
 static Expr binary_rule(ExprGraph *graph, Expr expr, Expr da, Expr db)

@@ -47,16 +47,21 @@ static Expr number_of(Parser *parser, Token token)
     return expr;
 }
 
-static bool rates_are_known(const Parser *parser, Expr expr)
+static void check_graph_size(Parser *parser, Token at)
 {
-    Subgraph used = subgraph_of(parser->graph, &expr, 1);
-    bool known = true;
-    for (size_t i = 0; i < used.count; i++) {
-        const ExprNode *node = graph_node(parser->graph, used.nodes[i]);
-        known = known && (node->op != OP_STATE || parser->scope->rates[node->index] != EXPR_NONE);
+    if (graph_size(parser->graph) > GRAPH_LIMIT)
+        parser_stop(parser, at, "the expressions are too large: the limit is %d operations in all",
+                    GRAPH_LIMIT);
+}
+
+static bool rates_are_known(const Parser *parser, const Subgraph *used)
+{
+    for (size_t i = 0; i < used->count; i++) {
+        const ExprNode *node = graph_node(parser->graph, used->nodes[i]);
+        if (node->op == OP_STATE && parser->scope->rates[node->index] == EXPR_NONE)
+            return false;
     }
-    free(used.nodes);
-    return known;
+    return true;
 }
 
 static Expr time_derivative(Parser *parser, Token at, Expr expr)
@@ -65,14 +70,19 @@ static Expr time_derivative(Parser *parser, Token at, Expr expr)
         return expr;
     if (!parser->scope->rates)
         return parser_stop(parser, at, "a time derivative cannot be used here");
-    if (!rates_are_known(parser, expr))
+    Subgraph used = subgraph_of(parser->graph, &expr, 1);
+    bool known = rates_are_known(parser, &used);
+    free(used.nodes);
+    if (!known)
         return parser_stop(parser, at,
                            "this derivative needs an acceleration or another rate that is still "
                            "being defined; differentiate only positions here");
+    if (used.count > DIFFERENTIATED_LIMIT)
+        return parser_stop(parser, at,
+                           "this is too large to differentiate: the limit is %d operations",
+                           DIFFERENTIATED_LIMIT);
     expr = expr_time_derivative(parser->graph, expr, parser->scope->rates);
-    if (graph_size(parser->graph) > GRAPH_LIMIT)
-        return parser_stop(parser, at, "this derivative is too large: the limit is %d operations",
-                           GRAPH_LIMIT);
+    check_graph_size(parser, at);
     return expr;
 }
 
@@ -236,6 +246,10 @@ static Expr parse_sum(Parser *parser)
 static Parser parser_start(const Scope *scope, Source source, Error *err)
 {
     Parser parser = {scope, scope->graph, source, err, .token = token_first(source.text)};
+    if (graph_size(parser.graph) > GRAPH_LIMIT && err->count > 0) { /* it has been said */
+        parser.stopped = true;
+        parser.faults++;
+    }
     if (strlen(source.text) > EXPRESSION_BYTE_LIMIT)
         parser_stop(&parser, parser.token, "this expression is longer than %d bytes",
                     EXPRESSION_BYTE_LIMIT);
@@ -246,10 +260,7 @@ static Status parser_finish(Parser *parser, Expr *out, size_t count)
 {
     if (parser->token.kind != TOKEN_END)
         parser_unexpected(parser, "an operator");
-    if (graph_size(parser->graph) > GRAPH_LIMIT)
-        parser_stop(parser, token_first(parser->source.text),
-                    "the expressions are too large: the limit is %d operations in all",
-                    GRAPH_LIMIT);
+    check_graph_size(parser, token_first(parser->source.text));
     for (size_t i = 0; parser->faults && i < count; i++)
         out[i] = EXPR_NONE;
     return parser->faults ? BAD_INPUT : OK;

@@ -4,7 +4,11 @@
 
 #include "expr/scope.h"
 
-enum { NESTING_LIMIT = 200, EXPRESSION_BYTE_LIMIT = 1 << 20 };
+enum {
+    NESTING_LIMIT = 200,
+    EXPRESSION_BYTE_LIMIT = 1 << 20,
+    DIFFERENTIATED_LIMIT = 50000 /* nodes */
+};
 
 /* A line of input. `key` is only shown in messages, and may be NULL. */
 typedef struct {

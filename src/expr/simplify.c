@@ -218,25 +218,6 @@ static bool expand_quotient(Simplifier *simplifier, Polynomial *out, ExprNode no
     return false;
 }
 
-/* A number common to both sides moves out, so that the slope of max(x, 0)^2 is 2*max(x, 0). */
-static Polynomial expand_branch(Simplifier *simplifier, ExprNode node)
-{
-    ExprGraph *graph = simplifier->graph;
-    Polynomial sides[] = {take_reduced(simplifier, node.operand[1]),
-                          take_reduced(simplifier, node.operand[2])};
-    Polynomial leading = polynomial_copy(sides[sides[0].count == 0]);
-    Expr scale = polynomial_take_content(graph, &leading).coefficient, values[2];
-    polynomial_free(&leading);
-    for (int i = 0; i < 2; i++) {
-        polynomial_scale(graph, &sides[i], expr_div(graph, expr_integer(graph, 1), scale));
-        values[i] = polynomial_to_expr(graph, sides[i], simplifier->atom_form);
-        polynomial_free(&sides[i]);
-    }
-    Term term = atom_term(graph, expr_branch(graph, node.operand[0], values[0], values[1]));
-    term.coefficient = expr_mul(graph, scale, term.coefficient);
-    return single(term);
-}
-
 /* Left uncollected, so that a long sum is sorted once and not at every term. */
 static Polynomial expand_sum(Simplifier *simplifier, ExprNode node)
 {
@@ -256,7 +237,7 @@ static Polynomial expand_function(Simplifier *simplifier, Expr expr, ExprNode no
     if (node.op == OP_SIN || node.op == OP_COS)
         return single(
             trigonometric_term(simplifier, node.op, take_reduced(simplifier, node.operand[0])));
-    for (int i = 0; i < op_arity(node.op); i++)
+    for (int i = node.op == OP_BRANCH; i < op_arity(node.op); i++) /* a switch stays as it is */
         node.operand[i] = take_expr(simplifier, node.operand[i]);
     return single(
         atom_term(simplifier->graph, expr_rebuild(simplifier->graph, expr, node.operand)));
@@ -279,9 +260,6 @@ static bool expand_node(Simplifier *simplifier, Polynomial *out, Expr expr)
     case OP_SUB:
     case OP_NEG:
         *out = expand_sum(simplifier, node);
-        return true;
-    case OP_BRANCH:
-        *out = expand_branch(simplifier, node);
         return true;
     default:
         *out = expand_function(simplifier, expr, node);

@@ -9,46 +9,54 @@ static void mark(uint64_t *marks, Expr expr)
     marks[expr / WORD_BITS] |= UINT64_C(1) << (expr % WORD_BITS);
 }
 
+/* Takes `marks`, and lists the nodes that it marks. */
+static Subgraph subgraph_from(uint64_t *marks, size_t words)
+{
+    size_t count = 0;
+    for (size_t word = 0; word < words; word++)
+        count += marks[word] ? (size_t)__builtin_popcountll(marks[word]) : 0;
+    /* One block, so that freeing `nodes` frees the index too. */
+    size_t node_bytes = (count + count % 2) * sizeof(Expr);
+    char *block = allocate(node_bytes + words * sizeof(MarkWord), 1);
+    Subgraph found = {(Expr *)block, 0, (MarkWord *)(block + node_bytes), words};
+    for (size_t word = 0; word < words; word++) {
+        found.index[word] = (MarkWord){marks[word], found.count};
+        for (uint64_t bits = marks[word]; bits; bits &= bits - 1)
+            found.nodes[found.count++] = (Expr)(word * WORD_BITS + __builtin_ctzll(bits));
+    }
+    free(marks);
+    return found;
+}
+
 Subgraph subgraph_of(const ExprGraph *graph, const Expr *roots, size_t root_count)
 {
     /* A bit for each node, so that a small expression in a large graph is cheap to find. */
-    size_t words = graph_size(graph) / WORD_BITS + 1;
+    Expr last = 0;
+    for (size_t i = 0; i < root_count; i++)
+        last = roots[i] > last ? roots[i] : last;
+    size_t words = last / WORD_BITS + 1;
     uint64_t *marks = allocate(words, sizeof *marks);
     for (size_t i = 0; i < root_count; i++)
         mark(marks, roots[i]);
-
-    Subgraph found = {0};
     for (size_t word = words; word-- > 0;)
-        while (marks[word]) {
-            int bit = WORD_BITS - 1 - __builtin_clzll(marks[word]);
-            marks[word] ^= UINT64_C(1) << bit;
-            Expr expr = (Expr)(word * WORD_BITS + bit);
-            *APPEND(found.nodes, found.count) = expr;
-            const ExprNode *node = graph_node(graph, expr);
+        for (uint64_t unseen = marks[word]; unseen;) {
+            int bit = WORD_BITS - 1 - __builtin_clzll(unseen);
+            const ExprNode *node = graph_node(graph, (Expr)(word * WORD_BITS + bit));
             for (int i = 0; i < op_arity(node->op); i++)
                 mark(marks, node->operand[i]);
+            unseen = marks[word] & ((UINT64_C(1) << bit) - 1);
         }
-    free(marks);
-
-    for (size_t low = 0, high = found.count; low + 1 < high; low++) {
-        Expr swapped = found.nodes[--high];
-        found.nodes[high] = found.nodes[low];
-        found.nodes[low] = swapped;
-    }
-    return found;
+    return subgraph_from(marks, words);
 }
 
 size_t subgraph_index(const Subgraph *subgraph, Expr expr)
 {
-    size_t low = 0, high = subgraph->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (subgraph->nodes[middle] < expr)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < subgraph->count && subgraph->nodes[low] == expr ? low : subgraph->count;
+    uint64_t bit = UINT64_C(1) << (expr % WORD_BITS);
+    if (expr / WORD_BITS >= subgraph->word_count)
+        return subgraph->count;
+    MarkWord word = subgraph->index[expr / WORD_BITS];
+    return word.marks & bit ? word.before + (size_t)__builtin_popcountll(word.marks & (bit - 1))
+                            : subgraph->count;
 }
 
 void expr_rewrite(ExprGraph *graph, const Expr *roots, size_t count, Rewrite rewrite,
@@ -102,17 +110,13 @@ bool expr_uses_states(const ExprGraph *graph, const Expr *roots, size_t count, c
 
 Subgraph expr_switches(const ExprGraph *graph, const Expr *roots, size_t count)
 {
-    Subgraph used = subgraph_of(graph, roots, count), switches = {0};
-    bool *is_switch = allocate(used.count, sizeof *is_switch);
+    Subgraph used = subgraph_of(graph, roots, count);
+    uint64_t *marks = allocate(used.word_count, sizeof *marks);
     for (size_t i = 0; i < used.count; i++) {
         const ExprNode *node = graph_node(graph, used.nodes[i]);
         if (node->op == OP_BRANCH && expr_varies(graph, node->operand[0]))
-            is_switch[subgraph_index(&used, node->operand[0])] = true;
+            mark(marks, node->operand[0]);
     }
-    for (size_t i = 0; i < used.count; i++)
-        if (is_switch[i])
-            *APPEND(switches.nodes, switches.count) = used.nodes[i];
-    free(is_switch);
     free(used.nodes);
-    return switches;
+    return subgraph_from(marks, used.word_count);
 }

@@ -4,10 +4,18 @@
 
 #include "expr/graph.h"
 
+/* Which of 64 consecutive nodes are in a subgraph, and how many of its nodes come before them. */
+typedef struct {
+    uint64_t marks;
+    size_t before;
+} MarkWord;
+
 /* In ascending order, and so operands first. Release `nodes` with free(). */
 typedef struct {
     Expr *nodes;
     size_t count;
+    MarkWord *index; /* in the same block as `nodes` */
+    size_t word_count;
 } Subgraph;
 
 Subgraph subgraph_of(const ExprGraph *graph, const Expr *roots, size_t root_count);

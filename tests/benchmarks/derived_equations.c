@@ -113,8 +113,9 @@ static void a_chain_goes_from_text_to_a_running_kernel_in_seconds(void **state)
     assert_int_equal(trial_run(trial, 1, 1e-3), RUN_OK);
     double seconds = clock_seconds() - derived;
     CHECK_NEAR(trial->energy_change, 0, 1e-4);
-    printf("%d links, text to 1000 RK4 steps: %.2f s, of which deriving %.3f s (target: under %g)\n",
-           LINKS, seconds, derived - start, MOST_SECONDS);
+    printf(
+        "%d links, text to 1000 RK4 steps: %.2f s, of which deriving %.3f s (target: under %g)\n",
+        LINKS, seconds, derived - start, MOST_SECONDS);
     assert_true(seconds < MOST_SECONDS);
     trial_free(trial);
     free(text);

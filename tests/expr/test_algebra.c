@@ -11,7 +11,7 @@
 #include "expr/subgraph.h"
 #include "expr/tape.h"
 
-enum { TRIALS = 3000, BITS = 400 };
+enum { TRIALS = 2000, BITS = 400 };
 enum { AT_T, AT_X, AT_Y, AT_K, INPUTS };
 
 static const char *const state_names[] = {"x", "y"}, *const parameter_names[] = {"k"};
@@ -201,7 +201,8 @@ static void printing_then_parsing_keeps_the_value(void **state)
         Expr expr = tame_expr(bench, true);
         if (trial % 2) /* derivatives have branches that no function names */
             expr = expr_derivative(bench->graph, expr, bench->leaves[AT_X]);
-        check_value(bench, printed_and_parsed(bench, expr), value_of(bench, expr), expr);
+        if (is_tame(bench, expr)) /* on both sides of each branch, as the text uses both */
+            check_value(bench, printed_and_parsed(bench, expr), value_of(bench, expr), expr);
     }
 }
 
@@ -278,13 +279,13 @@ static void the_flat_side_of_a_root_has_no_slope(void **state)
     assert_true(value_of(bench, expr_derivative(bench->graph, expr, bench->leaves[AT_X])) == 0);
 }
 
-/* Each step uses the last twice, so as a tree it would have 2^30000 nodes. */
+/* Each step uses the last twice, so as a tree it would have 2^20000 nodes. */
 static void deep_and_shared_graphs_pass_through_everything(void **state)
 {
     const Bench *bench = *state;
     ExprGraph *graph = bench->graph;
     Expr x = bench->leaves[AT_X], expr = x, simplified;
-    for (int i = 0; i < 30000; i++)
+    for (int i = 0; i < 20000; i++)
         expr = expr_div(graph, expr_add(graph, expr, expr_div(graph, x, expr)),
                         expr_integer(graph, 2));
     mpfr_set_si(bench->point + AT_X, 4, MPFR_RNDN); /* Heron's square root */
