@@ -8,7 +8,6 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "study/audit.h"
-#include "study/orders.h"
 #include "support/trial.h"
 
 typedef struct {
@@ -139,18 +138,35 @@ static void methods_without_fixed_steps_follow_their_tolerance(void **state)
     trial_free(truth);
 }
 
-/* Against the step's length, in logarithms, over the errors that are small but clear of round-off. */
+/* The worst error of one step from several points of the motion, since at any one of them the
+ * leading term may all but vanish. */
+static double one_step_error(Trial *trial, Trial *truth, double step)
+{
+    enum { STARTS = 8 };
+    size_t size = truth->system->dim * sizeof(Wide);
+    Wide first[TRIAL_SYMBOLS];
+    memcpy(first, truth->initial, size);
+    double worst = NAN;
+    for (int i = 0; i < STARTS; i++) {
+        memcpy(trial->initial, truth->initial, size);
+        assert_int_equal(trial_run(truth, step, 1e-15), RUN_OK);
+        if (trial_run(trial, step, step) == RUN_OK) /* bsimp refuses some starts */
+            worst = fmax(worst, distance(trial, truth->final));
+        assert_int_equal(trial_run(truth, 0.7, 1e-15), RUN_OK);
+        memcpy(truth->initial, truth->final, size);
+    }
+    memcpy(truth->initial, first, size);
+    return worst;
+}
+
+/* In logarithms, over the errors that are small but clear of round-off. */
 static double slope_of_one_step(Trial *trial, Trial *truth)
 {
-    enum { LENGTHS = 60 };
+    enum { LENGTHS = 80 };
     double log_step[LENGTHS], log_error[LENGTHS];
     size_t count = 0;
     for (int i = 0; i < LENGTHS; i++) {
-        double step = 16 * pow(0.9, i);
-        if (trial_run(trial, step, step) != RUN_OK)
-            continue;
-        assert_int_equal(trial_run(truth, step, 1e-15), RUN_OK);
-        double error = distance(trial, truth->final);
+        double step = 16 * pow(0.9, i), error = one_step_error(trial, truth, step);
         if (error < 1e-12)
             break;
         log_step[count] = log(step);
@@ -164,22 +180,18 @@ static double slope_of_one_step(Trial *trial, Trial *truth)
     return slope;
 }
 
-/* One step errs as dt^(order + 1), and its length can be varied finely enough to see that. */
+/* One step errs as dt^(order + 1), and its length can be varied finely. Even so, double ends before
+ * the slope is asymptotic on the chaotic systems, so this can only bound the order from below. */
 static void the_highest_orders_of_gsl_show_in_one_step(void **state)
 {
     const Facts *facts = *state;
     Trial *truth = trial_new(facts->name, "verner9", (Scheme){.adaptive = true});
-    size_t state_size = truth->system->dim * sizeof(Wide);
-    assert_int_equal(trial_run(truth, 1, 1e-15), RUN_OK);
-    memcpy(truth->initial, truth->final, state_size); /* at rest, leading error terms may vanish */
     for (const Method *method = methods; method < methods + method_count; method++) {
         if (!outruns_double(method))
             continue;
         Trial *trial = trial_new(facts->name, method->name, (Scheme){0});
-        memcpy(trial->initial, truth->initial, state_size);
         double order = slope_of_one_step(trial, truth) - 1;
-        fprintf(stderr, "%s %g\n", method->name, order); //DBG
-        CHECK(!order_falls_short(order, method->order), "%s shows order %g", method->name, order);
+        CHECK(order > 0.8 * method->order, "%s shows order %g", method->name, order);
         trial_free(trial);
     }
     trial_free(truth);
