@@ -1,6 +1,6 @@
-#include <errno.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include <gsl/gsl_errno.h>
 
@@ -67,6 +67,14 @@ static Status dispatch(char *const *words, size_t count, Error *err)
     return status;
 }
 
+/* A reader that closes its pipe early, as `head` does, has lost nothing that it wanted. */
+static bool output_was_lost(void)
+{
+    struct stat info;
+    bool piped = fstat(fileno(stdout), &info) == 0 && S_ISFIFO(info.st_mode);
+    return (fflush(stdout) != 0 || ferror(stdout)) && !piped;
+}
+
 int main(int argc, char **argv)
 {
     gsl_set_error_handler_off();
@@ -78,8 +86,8 @@ int main(int argc, char **argv)
     Error err = {0};
     Status status = dispatch(argv + 1, argc > 0 ? (size_t)argc - 1 : 0, &err);
     progress_bar_clear();
-    if (fflush(stdout) != 0 && errno != EPIPE && status == OK)
-        status = fail(&err, FAILED, "pendulab: cannot write the output: %s", strerror(errno));
+    if (output_was_lost() && status == OK)
+        status = fail(&err, FAILED, "pendulab: cannot write the output");
     if (status != OK && interrupted())
         status = INTERRUPTED;
     if (status != OK)
