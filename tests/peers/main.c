@@ -103,9 +103,10 @@ static void print_library(Benchmark *benchmark, const Contest *contest, const En
         }
 }
 
+/* A single run to a given error is open to all; the other rows name their rivals. */
 static bool takes_part(const Benchmark *benchmark, const Row *row, PeerId id)
 {
-    return benchmark->peers[id] && !row->two_core_target && (!row->rk4_steps || row->targets[id]);
+    return benchmark->peers[id] && (row->targets[id] > 0 || !(row->rk4_steps || row->members));
 }
 
 static void enter(Benchmark *benchmark, Entries *entries, const Contest *contest, const Peer *peer,
