@@ -81,7 +81,8 @@ typedef struct {
 /* Adds partial derivatives as roots until their own functions need no more. */
 static void close_under_partials(Series *series)
 {
-    for (size_t before = 0; before < series->roots.count;) {
+    size_t before;
+    do {
         before = series->roots.count;
         tape_free(&series->tape);
         series->tape = tape_new(series->graph, series->roots.items, before);
@@ -91,7 +92,7 @@ static void close_under_partials(Series *series)
                 if (partial != EXPR_NONE)
                     expr_list_add(&series->roots, partial);
             }
-    }
+    } while (before < series->roots.count);
 }
 
 static void give_slot(Series *series, Expr node)

@@ -62,8 +62,9 @@ static void write_tableau(Draft *draft, const Coefficients *table)
     draft_define(draft, "TWO_ESTIMATES", table->e_low != NULL);
 
     Wide *a = allocate(stages * stages, sizeof *a);
-    for (size_t i = 0; i < stages * stages; i++)
-        a[i] = table->a[i / stages * all + i % stages];
+    for (size_t i = 0; i < stages; i++)
+        for (size_t j = 0; j < stages; j++)
+            a[i * stages + j] = table->a[i * all + j];
     write_table(draft, "rk_a", a, stages * stages, stages);
     free(a);
     const struct {

@@ -5,6 +5,9 @@
  *   SECOND_ORDER   only the accelerations are unknown, and the positions q + c h v + h^2 A^2 F
  * follow from them, so a pass gains two powers of h CANONICAL      each pass renews the momenta
  * first, and takes the speeds from the new ones */
+
+/* Any less gains nothing: the rounding of the coefficients then biases the energy as much. */
+#define REMAINDER EPSILON
 #include "iteration.h"
 
 #define EACH_UNKNOWN(i) \
@@ -20,61 +23,82 @@ INLINE bool is_unknown(int state)
 struct Memory {
     stage slopes[DIM][GROUPS];
     scalar h_a[STAGES * STAGES], h2_a2[STAGES * STAGES]; /* by columns, for the step `h` */
-    scalar h;
+    scalar h_c[STAGES], h;
 };
 
 INLINE void scale_tables(struct Memory *memory, scalar h)
 {
     memory->h = h;
+    for (int s = 0; s < STAGES; s++)
+        memory->h_c[s] = h * gauss_c[s];
     for (int i = 0; i < STAGES * STAGES; i++) {
         memory->h_a[i] = h * gauss_a[i];
         memory->h2_a2[i] = h * (h * gauss_a2[i]);
     }
 }
 
-/* One pass: the slopes at the stage values that the present slopes give. */
-INLINE void next_slopes(const Run *run, scalar t, scalar h, const real y[DIM],
-                        stage slopes[DIM][GROUPS], stage next[DIM][GROUPS])
+/* The states at the stages, by group. */
+typedef stage StageStates[GROUPS][DIM];
+
+INLINE void integrate_slopes(const Run *run, const real y[DIM], int i, const stage slopes[GROUPS],
+                             StageStates at)
 {
-    const struct Memory *memory = run->memory;
-    stage times[GROUPS], at[GROUPS][DIM];
-    EACH_GROUP(g) {
-        times[g] = STAGE(muladd)(by_stage(gauss_c, g), STAGE(of)(h), STAGE(of)(t));
-        EACH_UNKNOWN(i)
-            at[g][i] = times_matrix(stage_of(y[i]), memory->h_a, slopes[i], g);
-        if (SECOND_ORDER && !CANONICAL)
-            EACH(i, DOF) {
-                int q = POSITION(i), v = VELOCITY(i);
-                stage coasted =
-                    STAGE(muladd)(by_stage(gauss_c, g) * h, stage_of(y[v]), stage_of(y[q]));
-                at[g][q] = times_matrix(coasted, memory->h2_a2, slopes[v], g);
-            }
-    }
+    stage values[GROUPS];
+    EACH_GROUP(g)
+        values[g] = stage_of(y[i]);
+    add_matrix_product(values, run->memory->h_a, slopes);
+    EACH_GROUP(g)
+        at[g][i] = values[g];
+}
+
 #if CANONICAL
+/* One pass: the slopes at the stage values that the present slopes give. The momenta in `at` are
+ * carried from pass to pass. */
+INLINE void next_slopes(const Run *run, const stage times[GROUPS], const real y[DIM],
+                        StageStates at, stage slopes[DIM][GROUPS], stage next[DIM][GROUPS])
+{
     stage placed[GROUPS][AT_LEAST_ONE(PLACED)], out[DOF];
+    EACH(i, DOF)
+        integrate_slopes(run, y, POSITION(i), slopes[POSITION(i)], at);
     EACH_GROUP(g) {
         model_place(run->constants, run->sides, times[g], at[g], NULL, placed[g]);
         model_force(run->constants, run->sides, times[g], at[g], placed[g], out);
         EACH(i, DOF)
             next[VELOCITY(i)][g] = out[i];
     }
+    EACH(i, DOF)
+        integrate_slopes(run, y, VELOCITY(i), next[VELOCITY(i)], at);
     EACH_GROUP(g) {
-        EACH(i, DOF)
-            at[g][VELOCITY(i)] =
-                times_matrix(stage_of(y[VELOCITY(i)]), memory->h_a, next[VELOCITY(i)], g);
         model_speed(run->constants, run->sides, times[g], at[g], placed[g], out);
         EACH(i, DOF)
             next[POSITION(i)][g] = out[i];
     }
+}
 #else
+/* One pass: the slopes at the stage values that the present slopes give. */
+INLINE void next_slopes(const Run *run, const stage times[GROUPS], const real y[DIM],
+                        StageStates at, stage slopes[DIM][GROUPS], stage next[DIM][GROUPS])
+{
+    const struct Memory *memory = run->memory;
+    EACH_UNKNOWN(i)
+        integrate_slopes(run, y, i, slopes[i], at);
+    EACH(i, SECOND_ORDER ? DOF : 0) {
+        int q = POSITION(i), v = VELOCITY(i);
+        stage values[GROUPS];
+        EACH_GROUP(g)
+            values[g] = STAGE(muladd)(by_stage(memory->h_c, g), stage_of(y[v]), stage_of(y[q]));
+        add_matrix_product(values, memory->h2_a2, slopes[v]);
+        EACH_GROUP(g)
+            at[g][q] = values[g];
+    }
     EACH_GROUP(g) {
         stage out[DIM];
         model_stage_rhs(run->constants, run->sides, times[g], at[g], NULL, out);
         EACH_UNKNOWN(i)
             next[i][g] = out[i];
     }
-#endif
 }
+#endif
 
 /* Iterates the lanes that are `wanted`, and gives those that did not converge. */
 INLINE mask solve(Run *run, scalar t, scalar h, const real y[DIM], stage slopes[DIM][GROUPS],
@@ -82,9 +106,15 @@ INLINE mask solve(Run *run, scalar t, scalar h, const real y[DIM], stage slopes[
 {
     Iteration iteration = iteration_start(wanted);
     real weights[DIM] = {0}, change;
+    stage times[GROUPS];
+    StageStates at;
+    EACH_GROUP(g)
+        times[g] = by_stage(run->memory->h_c, g) + t;
+    EACH(i, CANONICAL ? DOF : 0)
+        integrate_slopes(run, y, VELOCITY(i), slopes[VELOCITY(i)], at);
     do {
         stage next[DIM][GROUPS], worst = STAGE(of)(0);
-        next_slopes(run, t, h, y, slopes, next);
+        next_slopes(run, times, y, at, slopes, next);
         count_evaluations(run, &iteration, STAGES);
 
         if (iteration.count % 16 == 0) { /* sizes hardly change, and divisions are slow */
@@ -117,10 +147,12 @@ INLINE void step(Run *run, scalar t, scalar h, real y[DIM])
 
     const stage zero = STAGE(of)(0);
     stage slopes[DIM][GROUPS];
-    EACH_UNKNOWN(i)
+    EACH_UNKNOWN(i) {
         EACH_GROUP(g)
-            slopes[i][g] =
-                run->fresh ? zero : times_matrix(zero, gauss_ahead, memory->slopes[i], g);
+            slopes[i][g] = zero;
+        if (!run->fresh)
+            add_matrix_product(slopes[i], gauss_ahead, memory->slopes[i]);
+    }
 
     /* A guess carried over a kink or a long step can be wild, so a failure gets a second try. */
     real mean[DIM] = {0};

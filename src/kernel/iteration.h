@@ -1,6 +1,7 @@
 /* When a fixed-point iteration has converged. A symplectic method stays so only if its equations
  * are solved to round-off, so there is no tolerance. Each lane is judged by itself, and is to be
- * left alone once it is no longer `busy`: then no member depends on its neighbours. */
+ * left alone once it is no longer `busy`: then no member depends on its neighbours.
+ * The stepper sets REMAINDER: the relative error that a solve may be predicted to leave. */
 #ifndef KERNEL_ITERATION_H
 #define KERNEL_ITERATION_H
 
@@ -48,8 +49,9 @@ INLINE bool iterate_again(Iteration *it, real change)
 {
     const scalar epsilon = (scalar)EPSILON;
     /* What is left is about the change times the rate: take the slower of the last two rates. */
-    mask settled = (change <= epsilon) | ((change * change < epsilon * it->last) &
-                                          (change * it->last < epsilon * it->before_last));
+    mask settled =
+        (change <= epsilon) | ((change * change < (scalar)REMAINDER * it->last) &
+                               (change * it->last < (scalar)REMAINDER * it->before_last));
     /* Rounding in the force can keep a small change from ever shrinking. */
     scalar noise = it->count < ITERATION_LATE ? 64 * epsilon : (scalar)pow(EPSILON, 0.6);
     if (it->count >= 2)

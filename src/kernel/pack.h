@@ -46,10 +46,10 @@ INLINE pack pack_turned_sine(pack x, uint64_t quarters)
 
     pack turns = pack_quarter_turns(x), r = pack_reduce(x, turns - ROUNDER, &z), value;
     pack_bits quadrant = (pack_bits)turns + quarters;
-    unsigned odd = pack_signs((pack)(quadrant << 63));
-    if (MEMBER_LANES && odd == (1U << PACK_LANES) - 1)
+    unsigned odd = MEMBER_LANES ? pack_signs((pack)(quadrant << 63)) : 1; /* 1: mixed */
+    if (odd == (1U << PACK_LANES) - 1)
         value = pack_reduced_cos(z);
-    else if (MEMBER_LANES && odd == 0)
+    else if (odd == 0)
         value = pack_reduced_sin(r, z);
     else
         value =

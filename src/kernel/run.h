@@ -25,16 +25,16 @@
 #define AT_LEAST_ONE(count) ((count) > 0 ? (count) : 1)
 
 typedef struct {
+    real lost[DIM]; /* compensated summation: what the last addition dropped */
+    tally evaluations;
+    mask unsolved; /* an implicit solve has failed */
+    Ending ending;
+    bool fresh; /* the memory is void: this is the first step, or the state has been moved */
+    uint64_t rejected, jacobians;
     Job *job;
     const real *constants; /* all that depends on the parameters alone */
     const scalar *sides;   /* with events located: each switch's side, +1 or -1, or 0 if free */
     struct Memory *memory;
-    bool fresh;     /* the memory is void: this is the first step, or the state has been moved */
-    real lost[DIM]; /* compensated summation: what the last addition dropped */
-    tally evaluations;
-    uint64_t rejected, jacobians;
-    Ending ending;
-    mask unsolved; /* an implicit solve has failed */
 } Run;
 
 INLINE void rhs(Run *run, scalar t, const real y[DIM], real slope[DIM])

@@ -2,6 +2,9 @@
  * and Wanner, Geometric Numerical Integration, VI.3). It is implicit, symmetric and of order 2.
  * In a CANONICAL kernel the velocities' slots hold momenta, and it is symplectic as well.
  * Where forces do not depend on velocity, the same methods run through splitting.h. */
+
+/* What a solve leaves keeps its sign from step to step, and a composition makes dozens a step. */
+#define REMAINDER (EPSILON / 64)
 #include "iteration.h"
 
 /* All of the system that depends on time and position alone, so that kicks need not repeat it. */
