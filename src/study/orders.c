@@ -67,11 +67,12 @@ static double typical_error(const OrderPoint *points, size_t count)
 
 /* The first point at which the error stalls for good, at a size that round-off explains; `count` if
  * there is none. Past a dip where two error terms cancel, it goes on falling. */
-static size_t noise_onset(const Points *points)
+static size_t noise_onset(const Points *points, double stated)
 {
+    double stalled = fmax(least_order, stated / 4);
     for (size_t i = 1; i < points->count; i++) {
         const OrderPoint *point = &points->items[i];
-        if (point->error <= point->rounding && slope(point - 1, point) < least_order &&
+        if (point->error <= point->rounding && slope(point - 1, point) < stalled &&
             typical_error(point, points->count - i) > point->error / 8)
             return i;
     }
@@ -104,33 +105,63 @@ static ObservedOrder fit_line(const OrderPoint *points, size_t count)
     return (ObservedOrder){order, exp(intercept), points[count - 1].dt, points[0].dt, NAN};
 }
 
-/* A short stretch may be straight by chance, or ruled by a higher term that smaller steps would
- * shed. So an order that is not whole, or is above the stated one, must hold for longer. */
-static bool is_convincing(const ObservedOrder *fit, size_t count, double stated, bool to_the_floor)
+static bool is_near(double order, double expected)
 {
-    double span = fit->dt_max / fit->dt_min;
-    if (count < FEWEST_POINTS || span < 1.9 || fit->order < least_order)
+    return fabs(order - expected) <= 0.1 + 0.04 * order;
+}
+
+/* A short stretch may be straight by chance, or ruled by a higher term that smaller steps would
+ * shed. So the further an order is from what is expected, the longer and straighter it must hold.
+ */
+static bool is_convincing(const OrderPoint *points, size_t count, double stated, bool to_the_floor)
+{
+    const OrderPoint *middle = &points[count / 2], *last = &points[count - 1];
+    double span = points->dt / last->dt, order = fit_line(points, count).order;
+    if (count < FEWEST_POINTS || span < 1.9 || order < least_order)
         return false;
-    if (fit->order > stated + 0.5 && span < 30 && !to_the_floor)
+    if (is_near(order, isnan(stated) ? round(order) : stated))
+        return true;
+    bool bends = fabs(slope(points, middle) - slope(middle, last)) > 0.04 + 0.03 * order;
+    if (bends || (order > stated && span < 30 && !to_the_floor))
         return false;
-    bool whole = fabs(fit->order - round(fit->order)) <= 0.1 + 0.04 * fit->order;
-    return whole || (count > FEWEST_POINTS && span >= 8);
+    bool long_enough = count > FEWEST_POINTS && span >= 8;
+    return long_enough || (is_near(order, round(order)) && last->error > last->rounding);
+}
+
+/* A long range can spare the large steps at which higher terms still bend it. */
+static ObservedOrder fit_straightest(const OrderPoint *points, size_t count)
+{
+    const OrderPoint *last = &points[count - 1];
+    while (points[1].dt > 7.9 * last->dt &&
+           fabs(slope(points, points + 1) / slope(points + 1, last) - 1) > 0.015)
+        points++;
+    return fit_line(points, (size_t)(last - points) + 1);
+}
+
+/* Whether round-off has lifted the last point, in a sweep too sparse to show the floor itself. */
+static bool ends_lifted(const OrderPoint *points, size_t count)
+{
+    const OrderPoint *last = &points[count - 1];
+    return count > FEWEST_POINTS && last->error <= last->rounding &&
+           slope(last - 1, last) < 0.97 * slope(last - 2, last - 1);
 }
 
 /* The settled range must reach the smallest of `count` steps, but for a few that round-off may have
  * touched: a line that the smaller steps leave is not the limit. */
 static ObservedOrder fit_tail(const OrderPoint *points, size_t count, double stated, bool floored)
 {
+    ObservedOrder fit = {NAN, NAN, NAN, NAN, NAN};
     for (size_t dropped = 0; dropped <= DROPPABLE_POINTS && count >= FEWEST_POINTS; dropped++) {
         size_t first = settled_from(points, count - 1);
-        ObservedOrder fit = fit_line(points + first, count - first);
-        if (is_convincing(&fit, count - first, stated, floored))
-            return fit;
+        if (is_convincing(points + first, count - first, stated, floored))
+            fit = fit_straightest(points + first, count - first);
+        if (!isnan(fit.order) && !ends_lifted(points, count))
+            break;
         count--;
         if (points[count].error > points[count].rounding)
             break;
     }
-    return (ObservedOrder){NAN, NAN, NAN, NAN, NAN};
+    return fit;
 }
 
 static double step_for_error(const ObservedOrder *fit, double error)
@@ -143,7 +174,7 @@ ObservedOrder order_fit(const OrderPoint *points, size_t count, double ceiling, 
     Points usable = usable_points(points, count, ceiling);
     thin(&usable);
     const OrderPoint *items = usable.items;
-    size_t onset = noise_onset(&usable), clean = onset, after = usable.count - onset;
+    size_t onset = noise_onset(&usable, stated), clean = onset, after = usable.count - onset;
     double noise =
         after ? typical_error(items + onset, after < NOISE_POINTS ? after : NOISE_POINTS) : 0;
     while (clean > 0 && items[clean - 1].error < 10 * noise)

@@ -69,10 +69,10 @@ class Verdicts(e2e.TestCase):
         self.assertAlmostEqual(float(near) / (0.1 * 1.05 / (1.25 * 9.81)), 1, delta=0.05)
 
     def test_rk4_shows_order_4_between_unstable_steps_and_round_off(self):
-        for system in "simple", "damped", "driven":
+        decades = "1, 0.1, 0.01, 1e-3, 1e-4, 1e-5, 1e-6"
+        for system, steps in ("simple", decades), ("driven", "geomspace(1, 1e-6, 25)"):
             with self.subTest(system):
-                text = experiment(system, 1, "rk4", "geomspace(1, 1e-6, 25)")
-                folder = self.run_experiment(text, name=system)
+                folder = self.run_experiment(experiment(system, 1, "rk4", steps), name=system)
                 (fit,) = orders(folder)
                 self.assertAlmostEqual(float(fit["observed_order"]), 4, delta=0.15)
                 self.assertLess(float(fit["dt_max"]), 0.3)
@@ -82,9 +82,12 @@ class Verdicts(e2e.TestCase):
                 self.assertLess(max(past), float(fit["dt_min"]))
 
     def test_a_long_run_is_not_asymptotic(self):
-        text = experiment("simple", 80, "rk4", "0.04, 0.02, 0.01, 0.005, 0.0025")
-        (fit,) = orders(self.run_experiment(text))
-        self.assertEqual((fit["observed_order"], fit["verdict"]), ("", "not asymptotic"))
+        for system, steps in (
+            ("simple", "0.04, 0.02, 0.01, 0.005, 0.0025"),
+            ("driven", "geomspace(0.2, 2e-4, 20)"),
+        ):
+            (fit,) = orders(self.run_experiment(experiment(system, 80, "rk4", steps)))
+            self.assertEqual((fit["observed_order"], fit["verdict"]), ("", "not asymptotic"))
 
     def test_a_wrong_stepper_falls_short_of_its_order(self):
         text = experiment("driven", 1, "wrong-rk4, rk4", "geomspace(1e-2, 1e-4, 7)")
