@@ -169,6 +169,27 @@ class Endings(e2e.TestCase):
         low, median, high = (float(quick[f"seconds{end}"]) for end in ("_low", "", "_high"))
         self.assertTrue(0 < low <= median <= high)
 
+    def test_without_a_reference_the_errors_are_empty_and_the_energies_stand(self):
+        # The true y = 1/(1 - t) ends at t = 1, but Euler steps over that.
+        system = "[equations]\ny' = y^2\nenergy = y\n[initial]\ny = 1"
+        folder = self.run_experiment(equations(system, 1.5, "methods = euler\ndt = 0.5"))
+        (row,) = e2e.summary(folder)
+        self.assertEqual((row["status"], float(row["energy_max"])), ("ok", 2.625 + 2.625**2 / 2))
+        self.assertEqual({row[name] for name in ("error", "energy_error", "trusted_until")}, {""})
+        self.assertIn("no reference", row["note"])
+        self.assertFalse((folder / "truth").exists())
+
+    def test_a_resumed_study_times_only_what_has_no_time_yet(self):
+        sweeps = "methods = rk4\ndt = 0.01\n[ensemble e]\nmethods = rk4\ndt = 0.01\nl = 1, 2, 3"
+        folder = self.run_experiment(experiment("simple", 2, sweeps))
+        untimed = e2e.untimed(folder)
+        self.pendulab("run", "study.ini", "--resume", "--no-plots")
+        timed = e2e.summary(folder)
+        self.assertEqual([float(row["seconds"]) > 0 for row in timed], [True, True])
+        self.assertSameResults(folder, untimed)
+        self.pendulab("run", "study.ini", "--resume", "--no-plots")
+        self.assertEqual(e2e.summary(folder), timed)
+
     def test_a_method_that_does_not_apply_is_a_row_with_the_reason(self):
         folder = self.run_experiment(equations(DECAY, 1, "methods = euler-cromer\ndt = 0.1"))
         (row,) = e2e.summary(folder)
