@@ -12,11 +12,14 @@ enum { STEPS = 2, HALVINGS = 24 };
 static const double LARGEST_ERROR = 1e-3; /* past it, implicit steps may have several solutions */
 static const double ROUNDINGS = 300;      /* that the steps of a long method may gather */
 static const double CLEAR_OF_NOISE = 10, ERROR_OVER_NOISE = 100, ERROR_OVER_DEFECT = 1000;
+/* A defect this far below the error comes of an implicit solve that barely converged. */
+static const double UNSOLVED_SHARE = 1e-6;
 
 typedef struct {
     const Bench *bench;
     const Stepper *stepper;
     double rounding; /* of one operation */
+    int halvings;    /* of the bench's time, that have been tried as the step */
     double dt, error;
     Wide *values, *state; /* a start to change at will: all the values, and the state among them */
     Wide *final;
@@ -30,13 +33,13 @@ static bool advance(const Probe *probe, const Wide *values, double dt, uint64_t 
            RUN_OK;
 }
 
-/* The longest step that behaves, both ways; its error is judged against steps of half the length.
- * Leaves the end of the way there and back in `final`. */
+/* The next longest step that behaves, both ways; its error is judged against steps of half the
+ * length. Leaves the end of the way there and back in `final`. */
 static bool choose_step(Probe *probe)
 {
     const Bench *bench = probe->bench;
-    for (int i = 0; i < HALVINGS; i++) {
-        probe->dt = ldexp(bench->time, -i);
+    while (probe->halvings < HALVINGS) {
+        probe->dt = ldexp(bench->time, -probe->halvings++);
         if (!advance(probe, bench->later, probe->dt, STEPS, probe->final) ||
             !advance(probe, bench->later, probe->dt / 2, 2 * STEPS, probe->state))
             continue;
@@ -60,6 +63,34 @@ static Property judge(const Probe *probe, double defect, double noise)
     return property;
 }
 
+static Wide shifted(Wide value, double shift)
+{
+    mpfr_t sum;
+    mpfr_init2(sum, WIDE_BITS);
+    wide_to_mp(sum, value);
+    mpfr_add_d(sum, sum, shift, MPFR_RNDN);
+    value = wide_from_mp(sum);
+    mpfr_clear(sum);
+    return value;
+}
+
+/* How many times the way back magnifies a small error, which is a lot against strong damping.
+ * Needs the way there in `state` and the way back in `final`. */
+static double magnification(const Probe *probe)
+{
+    const Bench *bench = probe->bench;
+    size_t dim = bench->system->dim;
+    double nudge = sqrt(probe->rounding) * bench->size;
+    for (size_t i = 0; i < dim; i++)
+        probe->state[i] =
+            shifted(probe->state[i], nudge * cos((double)i)); /* no special direction */
+    Wide *nudged = allocate(dim, sizeof *nudged);
+    bool returned = advance(probe, probe->values, -probe->dt, STEPS, nudged);
+    double factor = returned ? bench_distance(bench, nudged, probe->final) / nudge : INFINITY;
+    free(nudged);
+    return fmax(factor, 1);
+}
+
 /* Rounded substeps do not quite add up to the step, which a force that
  * depends on time will notice. */
 static Property measure_reversibility(const Probe *probe, const Method *method)
@@ -70,7 +101,7 @@ static Property measure_reversibility(const Probe *probe, const Method *method)
         rounding = fmax(rounding, pow(10, -method->digits));
     const Wide *start = bench->later + bench->system->parameter_count;
     return judge(probe, bench_distance(bench, probe->final, start) / bench->size,
-                 ROUNDINGS * rounding);
+                 ROUNDINGS * rounding * magnification(probe));
 }
 
 /* Adds sign * z(t, state) to `sum`, where z are the canonical variables. */
@@ -94,17 +125,6 @@ static void add_canonical(mpfr_ptr sum, const Bench *bench, double t, const Wide
         mpfr_add(sum + i, sum + i, z + i, MPFR_RNDN);
     }
     mp_array_free(parameters, count);
-}
-
-static Wide shifted(Wide value, double shift)
-{
-    mpfr_t sum;
-    mpfr_init2(sum, WIDE_BITS);
-    wide_to_mp(sum, value);
-    mpfr_add_d(sum, sum, shift, MPFR_RNDN);
-    value = wide_from_mp(sum);
-    mpfr_clear(sum);
-    return value;
 }
 
 /* Row i of `before` and of `after` is the central difference of z as state i is nudged. */
@@ -183,9 +203,13 @@ void audit_geometry(AuditRow *row, const Bench *bench, const Stepper *stepper)
                        duplicate(bench->later, system->parameter_count + system->dim, sizeof(Wide)),
                    .final = allocate(system->dim, sizeof(Wide))};
     probe.state = probe.values + system->parameter_count;
-    bool stepped = choose_step(&probe);
     Property unclear = {ANSWER_UNCLEAR, NAN, NAN};
-    row->reversible = stepped ? measure_reversibility(&probe, row->method) : unclear;
+    bool stepped;
+    do {
+        stepped = choose_step(&probe);
+        row->reversible = stepped ? measure_reversibility(&probe, row->method) : unclear;
+    } while (row->reversible.answer == ANSWER_NO &&
+             row->reversible.defect < UNSOLVED_SHARE * probe.error);
     if (bench->pair_count > 0)
         row->symplectic = stepped ? measure_symplecticity(&probe) : unclear;
     free(probe.values);

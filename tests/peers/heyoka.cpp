@@ -20,6 +20,7 @@ constexpr double ONE_ORDER = 7.38905609893065;
 constexpr double DEFAULT_TOLERANCE = std::numeric_limits<double>::epsilon();
 
 const PeerMethod methods[] = {
+    {.name = "batch of 8 vectors, tuned", .tolerance_ratio = ONE_ORDER},
     {.name = "batch of 4 vectors, tuned", .tolerance_ratio = ONE_ORDER},
     {.name = "batch of 2 vectors, tuned", .tolerance_ratio = ONE_ORDER},
     {.name = "batch of 1 vector, tuned", .tolerance_ratio = ONE_ORDER},
@@ -31,7 +32,7 @@ const PeerMethod methods[] = {
 const struct Options {
     unsigned vectors; // 0 for the scalar integrator
     bool tuned;       // fast_math, slp_vectorize and force_avx512
-} options[] = {{4, true}, {2, true}, {1, true}, {1, false}, {0, true}, {0, false}};
+} options[] = {{8, true}, {4, true}, {2, true}, {1, true}, {1, false}, {0, true}, {0, false}};
 static_assert(std::size(options) == std::size(methods));
 
 using Odes = std::vector<std::pair<heyoka::expression, heyoka::expression>>;

@@ -43,6 +43,18 @@ class Audit(e2e.TestCase):
         self.assertRow(rows["verlet"], 2, "yes", None)
         self.assertIn("Symplecticity is not measured", self.output)
 
+    def test_round_off_that_a_stiff_system_magnifies_is_no_defect(self):
+        self.write("stiff.ini", """
+            [equations]
+            y'' = 1000*(1 - y^2)*y' - y
+            [initial]
+            y = 2
+            y_dot = 0
+        """)
+        rows = self.audit("stiff.ini", "--methods", "gauss4,rk4")
+        self.assertEqual(rows["gauss4"]["reversible"], "yes")
+        self.assertEqual(rows["rk4"]["reversible"], "no")
+
     def test_a_system_at_rest_proves_nothing(self):
         rows = self.audit("simple", "--methods", "rk4", "--set", "initial.theta=0")
         self.assertEqual((rows["rk4"]["order"], rows["rk4"]["reversible"]), ("unclear", "unclear"))
