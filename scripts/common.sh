@@ -22,9 +22,9 @@ configure() {
 }
 
 # meson_test FOLDER [ARGUMENT...] is `meson test`, but fails if no test ran, which meson does not.
-# Its log is FOLDER/meson-logs/testlog-default.json.
+# Its log is FOLDER/meson-logs/testlog.json.
 meson_test() {
-    local log=$1/meson-logs/testlog-default.json
+    local log=$1/meson-logs/testlog.json
     rm -f "$log"
     meson test --print-errorlogs -C "$@" || return
     if [[ ! -s $log ]]; then
