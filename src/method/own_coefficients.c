@@ -233,7 +233,7 @@ static Status set_nodes(Coefficients *tableau, Reader *reader)
     for (size_t i = 0; i < stages; i++) {
         tableau->c[i] = sum_of(tableau->a + i * stages, stages);
         double miss = typed ? fabs(wide_difference(typed[i], tableau->c[i])) : 0;
-        if (!(miss <= tolerance_of(reader)))
+        if (typed && !(miss <= tolerance_of(reader)))
             status = fail_at(reader->err, config_entry(reader->section, "c")->place,
                              "entry %zu of c is %.9g, but row a%zu adds up to %.9g (off by %.2g); "
                              "make them agree",

@@ -112,7 +112,7 @@ static bool find_setting(Entry *out, const Search *search, const PeerMethod *met
     double setting = method->fixed_step ? FEWEST_STEPS : LOOSEST_OVER_TARGET * row->error;
     if (row->rk4_steps)
         setting = row->rk4_steps;
-    for (; setting > 0; setting = row->rk4_steps ? 0 : tighter(method, setting)) {
+    while (setting > 0) {
         Entry entry = try_setting(search, method, setting);
         if (!entry.prepared)
             return false;
@@ -128,8 +128,7 @@ static bool find_setting(Entry *out, const Search *search, const PeerMethod *met
                         rough_seconds(search->contest, &entry, 1) > limit &&
                         rough_seconds(search->contest, &entry, ROUGH_REPEATS) > limit;
         release(&entry);
-        if (too_slow)
-            return false;
+        setting = too_slow || row->rk4_steps ? 0 : tighter(method, setting);
     }
     return false;
 }
