@@ -207,19 +207,18 @@ static double cross_check(Solution *solution, const Inputs *inputs, const Path *
     const double safety = 4;
     size_t dim = inputs->system->dim;
     double *state = allocate(dim, sizeof *state), scale = 0;
-    const double *row = sparse->rows;
     for (size_t step = 0; step < sparse->count; step++) {
-        row = path_row(sparse, step);
+        const double *row = path_row(sparse, step);
+        for (size_t i = 0; i < dim; i++)
+            solution->final[i] = wide_of(row[1 + i]);
         curve_at(&solution->curve, row[0], state);
         double gap = inputs_energy(inputs, row[0], state) - inputs_energy(inputs, row[0], row + 1);
         solution->energy_error = fmax(solution->energy_error, safety * fabs(gap));
         scale = fmax(scale, largest_size(row + 1, dim));
     }
     solution->error = tolerance * scale;
-    for (size_t i = 0; i < dim; i++) {
-        solution->final[i] = wide_of(row[1 + i]);
-        solution->error = fmax(solution->error, safety * fabs(state[i] - row[1 + i]));
-    }
+    for (size_t i = 0; i < dim; i++)
+        solution->error = fmax(solution->error, safety * fabs(state[i] - solution->final[i].hi));
     free(state);
     return scale;
 }

@@ -8,7 +8,8 @@ enum { WHOLE_EXPONENT_LIMIT = 1 << 20 };
 
 static bool is_constant(const Recurrences *list, Expr item)
 {
-    return item == EXPR_NONE || list->items[item].rule == RULE_CONSTANT;
+    bool absent = item >= list->count; /* EXPR_NONE */
+    return absent || list->items[item].rule == RULE_CONSTANT;
 }
 
 static Expr push(Recurrences *list, ExprNode node, Rule rule)

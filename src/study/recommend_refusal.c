@@ -82,7 +82,7 @@ static void explain_chaos(Text *text, const Quest *quest, double size, double er
     double duration = quest->experiment->duration.hi;
     text_printf(text,
                 "The motion is so sensitive to its start (chaos) that round-off alone grows "
-                "tenfold about every %s in t, whatever the method and step.",
+                "tenfold each time t advances by %s, whatever the method and step.",
                 roughly(M_LN10 / rate).text);
     if (t < duration)
         text_printf(text, " No run stays within 1%% of the true motion past t = %s.",

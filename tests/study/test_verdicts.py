@@ -5,7 +5,7 @@ import e2e
 
 class Verdicts(e2e.TestCase):
     def column(self, name, system, duration, *sweeps):
-        text = f"[experiment]\nsystem = {system}\nduration = {duration}\n"
+        text = f"[experiment]\nsystem = {system}\nduration = {duration}\ntime_limit = 600\n"
         text += "".join(f"[sweep s{i}]\n{sweep}\n" for i, sweep in enumerate(sweeps))
         return [row[name] for row in e2e.summary(self.run_experiment(text))]
 
