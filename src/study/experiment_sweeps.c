@@ -229,7 +229,8 @@ static void read_entry(Reader *reader, Sweep *sweep, Settings *settings, Grid *g
         break;
     }
     default:
-        read_axis(reader, sweep, grid, (size_t)(meaning - KEY_COUNT), entry);
+        if (reader->experiment->system)
+            read_axis(reader, sweep, grid, (size_t)(meaning - KEY_COUNT), entry);
     }
 }
 
