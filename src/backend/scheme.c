@@ -60,7 +60,9 @@ static const char *geometry_remark(const Scheme *scheme, const System *system)
         return "not symplectic here: the accelerations depend on velocity";
     if (form_of(scheme, system, 1).canonical)
         return "steps in (q, p)";
-    return system->hamiltonian ? NULL : "steps in (q, v): symmetric, but not symplectic";
+    return system->hamiltonian && system->constant_mass
+               ? NULL
+               : "steps in (q, v): symmetric, but not symplectic";
 }
 
 bool scheme_applies(const Scheme *scheme, const System *system, bool conservative, Text *note)

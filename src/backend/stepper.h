@@ -62,8 +62,9 @@ typedef struct {
     double *energy_change; /* the largest |E - E(start)|; NULL skips the energy, as timing needs */
 } Members;
 
-/* Runs on the calling thread; a member's result does not depend on its neighbours, and the time limit is for all of them together. `total` gets
- * the summed counts and seconds, and the note of the first member that is not RUN_OK. */
+/* Runs on the calling thread; a member's result does not depend on its neighbours, and the time
+ * limit is for all of them together. `total` gets the summed counts and seconds, and the note of
+ * the first member that is not RUN_OK. */
 void stepper_run_members(const Stepper *stepper, const Problem *problem, const Members *members,
                          Outcome *total);
 

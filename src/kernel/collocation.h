@@ -117,7 +117,8 @@ INLINE mask solve(Run *run, scalar t, scalar h, const real y[DIM], stage slopes[
         next_slopes(run, times, y, at, slopes, next);
         count_evaluations(run, &iteration, STAGES);
 
-        if (iteration.count % 16 == 0) { /* sizes hardly change, and divisions are slow */
+        if (iteration.count % ITERATION_WINDOW ==
+            0) { /* sizes hardly change, and divisions are slow */
             real floor = size_floor(&iteration, y);
             EACH_UNKNOWN(i) {
                 real reach =

@@ -5,12 +5,18 @@
 #ifndef KERNEL_ITERATION_H
 #define KERNEL_ITERATION_H
 
-enum { ITERATION_LIMIT = 2 * PRECISION_BITS, ITERATION_LATE = PRECISION_BITS };
+/* In passes. An iteration that gains a bit in each has converged before it is late. */
+enum {
+    ITERATION_WINDOW = 16,
+    ITERATION_LATE = PRECISION_BITS / ITERATION_WINDOW * ITERATION_WINDOW,
+    ITERATION_LIMIT = 2 * ITERATION_LATE + ITERATION_WINDOW
+};
 
 typedef struct {
-    int count;
+    real last, before_last;  /* the two latest changes */
+    real peak, earlier_peak; /* once late: the largest change in this window, and in the last */
     mask busy;
-    real last, before_last; /* the two latest changes */
+    int count;
 } Iteration;
 
 INLINE Iteration iteration_start(mask busy)
@@ -44,6 +50,17 @@ INLINE real size_floor(const Iteration *iteration, const real y[DIM])
     return floor;
 }
 
+INLINE mask has_stalled(Iteration *it, real change)
+{
+    it->peak = REAL(max)(change, it->peak);
+    if (it->count % ITERATION_WINDOW != ITERATION_WINDOW - 1)
+        return every_lane() == 0;
+    real peak = it->peak, earlier = it->earlier_peak;
+    it->earlier_peak = peak;
+    it->peak = REAL(of)(0);
+    return (2 * peak >= earlier) & (earlier > 0) & (peak <= (scalar)pow(EPSILON, 0.6));
+}
+
 /* Takes the largest relative change of the latest pass, and says whether to make another. */
 INLINE bool iterate_again(Iteration *it, real change)
 {
@@ -52,10 +69,12 @@ INLINE bool iterate_again(Iteration *it, real change)
     mask settled =
         (change <= epsilon) | ((change * change < (scalar)REMAINDER * it->last) &
                                (change * it->last < (scalar)REMAINDER * it->before_last));
-    /* Rounding in the force can keep a small change from ever shrinking. */
-    scalar noise = it->count < ITERATION_LATE ? 64 * epsilon : (scalar)pow(EPSILON, 0.6);
+    /* Rounding in the force can keep a small change from ever shrinking. A larger one passes for
+     * rounding only if a whole window gains nothing: slow convergence, too, goes up and down. */
     if (it->count >= 2)
-        settled |= (change >= it->before_last) & (change <= noise);
+        settled |= (change >= it->before_last) & (change <= 64 * epsilon);
+    if (__builtin_expect(it->count >= ITERATION_LATE, 0))
+        settled |= has_stalled(it, change);
 
     it->busy &= settled == 0;
     it->before_last = it->last;

@@ -23,6 +23,7 @@ static void a_scheme_says_why_it_does_not_apply_or_what_to_know(void **state)
         {"damped", "rk4-projected", {0}, false, "does not conserve"},
         {"damped", "verlet", {0}, true, "symmetric, but not symplectic"},
         {"spring", "verlet", {0}, true, "(q, p)"},
+        {"spring", "gsl-rk2imp", {0}, true, "not symplectic"},
         {"spring", "euler-cromer", {0}, true, "not symplectic"},
         {"slack-spring", "rk4", {0}, true, "steps across"},
         {"slack-spring", "rk4", {.locate_events = true}, true, ""},

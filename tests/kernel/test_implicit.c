@@ -42,6 +42,25 @@ static void a_solve_without_a_solution_fails_the_run(void **state)
     }
 }
 
+/* Near the edge of convergence the changes shrink slowly, and not in every pass. */
+static void slow_convergence_is_finished_or_refused(void **state)
+{
+    (void)state;
+    Trial *trial = trial_new("[equations]\ny' = -y\n[initial]\ny = 1\n", "gauss4", (Scheme){0});
+    int solved = 0, refused = 0;
+    for (int i = 0; i < 150; i++) {
+        double h = 2 + 0.01 * i;
+        if (trial_run(trial, h, h) == RUN_OK) {
+            solved++;
+            CHECK_NEAR(trial->final[0].hi, pade(2, -h), 2e-13);
+        } else {
+            refused++;
+        }
+    }
+    assert_true(solved > 0 && refused > 0);
+    trial_free(trial);
+}
+
 static void a_state_that_is_only_rounding_does_not_stop_a_solve(void **state)
 {
     (void)state;
@@ -71,6 +90,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gauss_is_solved_to_round_off),
         cmocka_unit_test(a_solve_without_a_solution_fails_the_run),
+        cmocka_unit_test(slow_convergence_is_finished_or_refused),
         cmocka_unit_test(a_state_that_is_only_rounding_does_not_stop_a_solve),
         cmocka_unit_test(stopping_the_iteration_leaves_no_drift),
     };

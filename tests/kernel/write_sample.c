@@ -1,5 +1,6 @@
-/* `write_sample OUTPUT SYSTEM METHOD [OPTION]...` writes a kernel's source. The headers in src/kernel
- * compile only inside a kernel, so this is how the compilers' warnings and the linter reach them. */
+/* `write_sample OUTPUT SYSTEM METHOD [OPTION]...` writes a kernel's source. The headers in
+ * src/kernel compile only inside a kernel, so this is how the compilers' warnings and the linter
+ * reach them. */
 #include <stdio.h>
 #include <string.h>
 
@@ -16,7 +17,8 @@ static bool has_option(char **arguments, const char *option)
 
 int main(int argc, char **argv)
 {
-    static const Method users = {.name = "own", .source = "own.c", .engine = ENGINE_USER_C, .data = ""};
+    static const Method users = {
+        .name = "own", .source = "own.c", .engine = ENGINE_USER_C, .data = ""};
     Error err = {0};
     System *system = NULL;
     if (argc < 4)
