@@ -59,15 +59,16 @@ static bool aim(Edit *edit, const Config *config, const char *address, bool may_
         *c = (char)tolower((unsigned char)*c);
     const char *name = address + strlen(kind);
     name += strspn(name, " ");
-    bool known = is_section_kind(kind), found = true;
-    if (known && (config_named_section(config, kind, name) || (!*name && !takes_name(kind))))
+    bool known = is_section_kind(kind);
+    bool by_header =
+        known && (config_named_section(config, kind, name) || (!*name && !takes_name(kind)));
+    bool found = !by_header && aim_at_name(edit, config, address);
+    if (by_header || (!found && may_add && *name && takes_name(kind))) {
         aim_at(edit, kind, name);
-    else if (aim_at_name(edit, config, address))
         found = true;
-    else if (may_add && known && *name && takes_name(kind))
-        aim_at(edit, kind, name);
-    else
-        found = may_add && known && !*name && aim_at_only(edit, config, kind);
+    } else if (!found && may_add && known && !*name) {
+        found = aim_at_only(edit, config, kind);
+    }
     free(kind);
     return found;
 }
@@ -93,7 +94,7 @@ static void report_unknown_section(const Config *config, const char *address, Pl
 /* Splits at the first dot, or at a later one if the section's own name has dots. Gives the key. */
 static const char *split_target(Edit *edit, const Config *config, char *target)
 {
-    char *first = strchr(target, '.');
+    char *first = target + strcspn(target, ".");
     for (char *dot = first; dot; dot = strchr(dot + 1, '.')) {
         *dot = '\0';
         bool found = aim(edit, config, target, false);
