@@ -40,11 +40,11 @@ INLINE void count_evaluations(Run *run, const Iteration *iteration, int count)
 }
 
 /* Changes are relative to each unknown's own size. One that is 0 but for the others' rounding never
- * settles on that scale, so late in an iteration the largest state is added to every size. */
+ * settles on that scale, so in the last window the largest state is added to every size. */
 INLINE real size_floor(const Iteration *iteration, const real y[DIM])
 {
     real floor = REAL(of)((scalar)SMALLEST);
-    if (iteration->count >= ITERATION_LATE)
+    if (iteration->count >= ITERATION_LIMIT - ITERATION_WINDOW)
         EACH(i, DIM)
             floor = REAL(max)(REAL(abs)(y[i]), floor);
     return floor;
