@@ -316,7 +316,8 @@ static void add_across(Panel *panel, Groups settings, size_t symbol, unsigned na
                 count++;
             }
         char *label = run_naming(runs.results, runs.items[0], named);
-        Pen pen = pen_shaded(run_pen(runs.results, runs.items[0]), rank, count);
+        Pen pen = run_pen(runs.results, runs.items[0]);
+        pen.colour = pen_shaded(pen, rank, count).colour;
         Curve *curve = panel_add_curve(panel, label, pen, MARK_JOINED_POINTS);
         for (size_t run = 0; run < runs.count; run++)
             curve_add_point(curve, runs.items[run]->values[symbol],

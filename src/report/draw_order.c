@@ -109,7 +109,8 @@ static Runs step_sweeps(Runs runs, size_t *scheme_count)
     return chosen;
 }
 
-/* Each method in the first arithmetic that it was run in; the round-off figure has the others. */
+/* Each method in the arithmetic that shows its order over the widest range; the round-off figure
+ * has the others. */
 static Runs in_one_arithmetic(Runs runs)
 {
     Runs chosen = {.results = runs.results};
@@ -117,6 +118,14 @@ static Runs in_one_arithmetic(Runs runs)
     for (size_t m = 0; m < by_method.count; m++) {
         Groups ways = runs_group(by_method.items[m], BY_PRECISION | BY_SUMMATION);
         Runs most = groups_largest(ways);
+        double widest = 0;
+        for (size_t i = 0; i < ways.count; i++) {
+            const OrderFit *fit = fit_of(ways.items[i]);
+            if (!isnan(guide_slope(fit)) && fit->dt_max / fit->dt_min > widest) {
+                widest = fit->dt_max / fit->dt_min;
+                most = ways.items[i];
+            }
+        }
         for (size_t i = 0; i < most.count; i++)
             runs_add(&chosen, most.items[i]);
         groups_free(&ways);
@@ -143,7 +152,7 @@ void draw_order(Gallery *gallery, Runs runs)
     for (Runs *part = panels.items; part < panels.items + panels.count; part++) {
         char *title = panels.count > 1 ? run_naming(runs.results, part->items[0], BY_FAMILY) : NULL;
         add_orders(add_step_panel(&figure, gallery, title, shown), *part,
-                   BY_METHOD | (runs_differences(shown) & BY_OPTIONS));
+                   BY_METHOD | (runs_differences(runs) & BY_OPTIONS));
     }
     gallery_add(gallery, &figure);
     groups_free(&panels);

@@ -37,9 +37,10 @@ bool evenly_spaced(const double *values, size_t count)
 {
     if (count < 2 || !(values[count - 1] > values[0]))
         return false;
-    double step = (values[count - 1] - values[0]) / (count - 1);
+    /* Within a pixel or so, as cells that merge members are not quite even. */
+    double span = values[count - 1] - values[0], step = span / (count - 1);
     for (size_t i = 0; i < count; i++)
-        if (!(fabs(values[i] - values[0] - i * step) <= 0.5 * step))
+        if (!(fabs(values[i] - values[0] - i * step) <= 0.004 * span))
             return false;
     return true;
 }
@@ -69,7 +70,7 @@ static void fit_linear(Scale *scale, Extent extent, double ticks, double margin)
         room = 1;
     scale->low = extent.low - room;
     scale->high = extent.high + room;
-    scale->step = round_step(scale->high - scale->low, ticks);
+    scale->step = round_step(scale->high - scale->low, fmax(ticks, 5)); /* at least two show */
 }
 
 static double *coordinate(Point *point, bool vertical)
