@@ -48,18 +48,18 @@ static void merge_section(Config *merged, const ConfigSection *section, const Bu
         *target = (ConfigSection){section->kind, section->name, .place = section->place};
     }
     size_t earlier = target->entry_count;
-    for (const ConfigEntry *e = section->entries; e < section->entries + section->entry_count;
-         e++) {
+    for (size_t i = 0; i < section->entry_count; i++) {
+        const ConfigEntry *entry = &section->entries[i];
         size_t at = 0;
-        while (at < earlier && strcmp(target->entries[at].key, e->key) != 0)
+        while (at < earlier && strcmp(target->entries[at].key, entry->key) != 0)
             at++;
         if (at == earlier)
-            *APPEND(target->entries, target->entry_count) = *e;
+            *APPEND(target->entries, target->entry_count) = *entry;
         else if (replaces)
-            target->entries[at] = *e;
+            target->entries[at] = *entry;
         else
-            error_add(builder->err, e->place,
-                      "the system defines '%s' already; choose another name", e->key);
+            error_add(builder->err, entry->place,
+                      "the system defines '%s' already; choose another name", entry->key);
     }
 }
 

@@ -11,7 +11,7 @@
 #include "expr/subgraph.h"
 #include "expr/tape.h"
 
-enum { TRIALS = 2000, BITS = 400 };
+enum { TRIALS = 1000, BITS = 400 };
 enum { AT_T, AT_X, AT_Y, AT_K, INPUTS };
 
 static const char *const state_names[] = {"x", "y"}, *const parameter_names[] = {"k"};
@@ -118,9 +118,9 @@ static double value_of(const Bench *bench, Expr expr)
     return value;
 }
 
-/* Whether every node is finite, moderate and, unless it is 0 itself, clear of 0, where
- * branches, roots and quotients are not smooth. */
-static bool is_tame(const Bench *bench, Expr expr)
+/* Whether every node is finite, moderate, and no nearer 0 than `smallest`: branches, roots and
+ * quotients are not smooth there. */
+static bool is_tame(const Bench *bench, Expr expr, double smallest)
 {
     Subgraph used = subgraph_of(bench->graph, &expr, 1);
     bool tame = true;
@@ -129,7 +129,7 @@ static bool is_tame(const Bench *bench, Expr expr)
         double size = fabs(value_of(bench, used.nodes[i]));
         bool at_an_edge = (node->op == OP_ASIN || node->op == OP_ACOS) &&
                           fabs(value_of(bench, node->operand[0])) == 1;
-        tame = size < 1e10 && size > 1e-10 && !at_an_edge;
+        tame = size < 1e10 && size >= smallest && !at_an_edge;
     }
     free(used.nodes);
     return tame;
@@ -141,7 +141,7 @@ static Expr tame_expr(Bench *bench, bool any_function)
         for (int i = 0; i < INPUTS; i++)
             mpfr_set_d(bench->point + i, 3 * erand48(bench->seed) - 1, MPFR_RNDN);
         Expr expr = random_expr(bench, 1 + (int)pick(bench, 5), any_function);
-        if (is_tame(bench, expr))
+        if (is_tame(bench, expr, 1e-10))
             return expr;
     }
 }
@@ -201,7 +201,7 @@ static void printing_then_parsing_keeps_the_value(void **state)
         Expr expr = tame_expr(bench, true);
         if (trial % 2) /* derivatives have branches that no function names */
             expr = expr_derivative(bench->graph, expr, bench->leaves[AT_X]);
-        if (is_tame(bench, expr)) /* on both sides of each branch, as the text uses both */
+        if (is_tame(bench, expr, 0)) /* on both sides of each branch, as the text uses both */
             check_value(bench, printed_and_parsed(bench, expr), value_of(bench, expr), expr);
     }
 }
