@@ -1,3 +1,4 @@
-
-e2e_tests += ['cli/init']
-e2e_tests += ['cli/interface', 'cli/run', 'cli/merge', 'cli/nothing_lost', 'cli/random_kills']
+e2e_tests += [
+  'cli/init', 'cli/interface', 'cli/run', 'cli/merge', 'cli/nothing_lost', 'cli/random_kills',
+  'cli/recommend', 'cli/manual',
+]

@@ -10,4 +10,4 @@ test(
   env: test_environment, timeout: 600,
 )
 unit_tests += ['study/orders', 'study/judge']
-e2e_tests += ['study/findings', 'cli/recommend']
+e2e_tests += ['study/findings']
