@@ -46,6 +46,7 @@ run_target(
   'report',
   command: [
     pendulab, 'run', '--output', meson.project_source_root() / 'results/published',
+    '--set', 'experiment.samples=400', # keeps the folder under 5 MB
     'simple', 'damped', 'driven',
   ],
 )
