@@ -129,13 +129,14 @@ static bool prune_panel(Panel *panel)
     bool shows = false;
     size_t kept = 0;
     for (size_t i = 0; i < panel->curve_count; i++) {
-        Curve *curve = &panel->curves[i];
-        prune_curve(curve, panel);
-        shows = shows || (curve->count && !curve->backdrop);
-        if (curve->count)
-            panel->curves[kept++] = *curve;
+        Curve curve = panel->curves[i];
+        panel->curves[i] = (Curve){0};
+        prune_curve(&curve, panel);
+        shows = shows || (curve.count && !curve.backdrop);
+        if (curve.count)
+            panel->curves[kept++] = curve;
         else
-            curve_free(curve);
+            curve_free(&curve);
     }
     panel->curve_count = kept;
 
@@ -153,10 +154,12 @@ void figure_prune(Figure *figure)
 {
     size_t kept = 0;
     for (size_t i = 0; i < figure->panel_count; i++) {
-        if (prune_panel(&figure->panels[i]))
-            figure->panels[kept++] = figure->panels[i];
+        Panel panel = figure->panels[i];
+        figure->panels[i] = (Panel){0};
+        if (prune_panel(&panel))
+            figure->panels[kept++] = panel;
         else
-            panel_free(&figure->panels[i]);
+            panel_free(&panel);
     }
     figure->panel_count = kept;
 }

@@ -97,7 +97,7 @@ static double place_key(Panel *panels, size_t panel_count, Box room)
     if (!one_row && rows)
         total = widest * ceil((double)count / rows);
     double left = room.left + fmax(0, room.width - total) / 2;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; rows && i < count; i++) {
         size_t row = i % rows;
         entries[i]->key = (Point){left + KEY_SAMPLE_ROOM, room.top + (row + 0.5) * LINE_PIXELS};
         if (row + 1 == rows)

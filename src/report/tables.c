@@ -19,8 +19,8 @@ typedef enum {
 
 typedef struct {
     const char *heading;
-    Content content;
     size_t offset;
+    Content content;
     unsigned only_if_varied; /* in one of these ways; 0 for always */
 } Column;
 
@@ -28,24 +28,24 @@ typedef struct {
 
 /* The swept symbols follow the first NAMING_COLUMNS. */
 static const Column columns[] = {
-    {"method", TEXT, FIELD(method), 0},
-    {"precision", TEXT, FIELD(precision), BY_PRECISION},
-    {"summation", TEXT, FIELD(summation), BY_SUMMATION},
-    {"events", TEXT, FIELD(events), BY_EVENTS},
-    {"dt", NUMBER, FIELD(dt), 0},
-    {"tolerance", NUMBER, FIELD(tolerance), 0},
-    {"status", STATUS, 0, 0},
-    {"final error", FINAL_ERROR, FIELD(error), 0},
-    {"energy error", LARGEST_ENERGY_ERROR, FIELD(energy_error), 0},
-    {"median energy error", LARGEST_ENERGY_ERROR, FIELD(energy_error_p50), 0},
-    {"members finished", COUNT, FIELD(members_ok), 0},
-    {"energy trend", TEXT, FIELD(energy_trend), 0},
-    {"trusted until", NUMBER, FIELD(trusted_until), 0},
-    {"steps", COUNT, FIELD(steps), 0},
-    {"evaluations", COUNT, FIELD(evaluations), 0},
-    {"seconds", SECONDS, FIELD(seconds), 0},
-    {"CPU", TEXT, FIELD(cpu), BY_CPU},
-    {"warnings", TEXT, FIELD(warnings), 0},
+    {"method", FIELD(method), TEXT, 0},
+    {"precision", FIELD(precision), TEXT, BY_PRECISION},
+    {"summation", FIELD(summation), TEXT, BY_SUMMATION},
+    {"events", FIELD(events), TEXT, BY_EVENTS},
+    {"dt", FIELD(dt), NUMBER, 0},
+    {"tolerance", FIELD(tolerance), NUMBER, 0},
+    {"status", 0, STATUS, 0},
+    {"final error", FIELD(error), FINAL_ERROR, 0},
+    {"energy error", FIELD(energy_error), LARGEST_ENERGY_ERROR, 0},
+    {"median energy error", FIELD(energy_error_p50), LARGEST_ENERGY_ERROR, 0},
+    {"members finished", FIELD(members_ok), COUNT, 0},
+    {"energy trend", FIELD(energy_trend), TEXT, 0},
+    {"trusted until", FIELD(trusted_until), NUMBER, 0},
+    {"steps", FIELD(steps), COUNT, 0},
+    {"evaluations", FIELD(evaluations), COUNT, 0},
+    {"seconds", FIELD(seconds), SECONDS, 0},
+    {"CPU", FIELD(cpu), TEXT, BY_CPU},
+    {"warnings", FIELD(warnings), TEXT, 0},
 };
 enum { NAMING_COLUMNS = 6 };
 
