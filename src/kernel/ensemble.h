@@ -84,14 +84,14 @@ static void run_batch(Job *job, const Batch *batch)
     const Grid grid = grid_of(job);
     const bool with_energy = batch->energy_change != NULL;
     Members packs[PACKS];
-    UNROLLED for (size_t p = 0; p < PACKS; p++)
+    UNROLLED_FOR(size_t p = 0; p < PACKS; p++)
         load_members(&packs[p], job, batch, p * PACK_LANES, grid.start);
 
     job->ending = END_DONE;
     uint64_t n = 0;
     for (uint64_t granted = FIRST_POLL; n < grid.count && job->ending == END_DONE;) {
         for (uint64_t stop = grid.count - n < granted ? grid.count : n + granted; n < stop; n++)
-            UNROLLED for (size_t p = 0; p < PACKS; p++)
+            UNROLLED_FOR(size_t p = 0; p < PACKS; p++)
                 step_members(&packs[p], &grid, n, with_energy);
         if (n < grid.count && (granted = job->poll(job->host)) == 0)
             job->ending = END_STOPPED;
@@ -99,7 +99,7 @@ static void run_batch(Job *job, const Batch *batch)
 
     job->t_reached = grid_time(&grid, n);
     job->counts = (Counts){.steps = n * batch->count};
-    UNROLLED for (size_t p = 0; p < PACKS; p++)
+    UNROLLED_FOR(size_t p = 0; p < PACKS; p++)
         store_members(&packs[p], job, batch, p * PACK_LANES, job->t_reached);
 }
 

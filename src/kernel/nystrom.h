@@ -18,8 +18,7 @@ INLINE void take_stages(Run *run, scalar t, scalar h, real y[DIM], real k[STAGES
     real trial[DIM];
     copy_state(trial, y);
     copy_state(k[0], run->memory->first);
-    UNROLLED for (int s = 1; s < STAGES; s++)
-    {
+    UNROLLED_FOR(int s = 1; s < STAGES; s++) {
         EACH(i, DOF) {
             real coasted = along(y[POSITION(i)], rk_c[s] * h, y[VELOCITY(i)]);
             trial[POSITION(i)] = stage_value(coasted, h * h, rk_a[s], s, k, VELOCITY(i));

@@ -26,10 +26,10 @@
  * sanitizer it would only make compiling slow. */
 #if SANITIZED
 #define INLINE static inline __attribute__((unused))
-#define UNROLLED
+#define UNROLLED_FOR(clauses) for (clauses) /* NOLINT(*-macro-parentheses) */
 #else
 #define INLINE static inline __attribute__((always_inline, unused))
-#define UNROLLED _Pragma("GCC unroll 40")
+#define UNROLLED_FOR(clauses) _Pragma("GCC unroll 40") for (clauses) /* NOLINT(*-parentheses) */
 #endif
 #define OUTLINE static __attribute__((noinline, unused))
 

@@ -13,13 +13,13 @@
 #include "abi.h"
 
 /* Loops over the states, and over the pairs of a position and its velocity. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `i` is being declared */
 #if DIM <= 12
-#define EACH(i, count)                                                        \
-    UNROLLED for (int i = 0; i < (count); i++) /* NOLINT(*-macro-parentheses) \
-                                                */
+#define EACH(i, count) UNROLLED_FOR(int i = 0; i < (count); i++)
 #else
-#define EACH(i, count) for (int i = 0; i < (count); i++) /* NOLINT(*-macro-parentheses) */
+#define EACH(i, count) for (int i = 0; i < (count); i++)
 #endif
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* C has no empty arrays. */
 #define AT_LEAST_ONE(count) ((count) > 0 ? (count) : 1)

@@ -17,8 +17,7 @@ INLINE void first_slope(Run *run, scalar t, const real y[DIM])
 INLINE void take_stages(Run *run, scalar t, scalar h, real y[DIM], real k[STAGES][DIM])
 {
     copy_state(k[0], run->memory->first);
-    UNROLLED for (int s = 1; s < STAGES - REUSE_LAST; s++)
-    {
+    UNROLLED_FOR(int s = 1; s < STAGES - REUSE_LAST; s++) {
         real trial[DIM];
         EACH(i, DIM)
             trial[i] = stage_value(y[i], h, rk_a[s], s, k, i);

@@ -10,8 +10,7 @@ struct Memory {
 INLINE void step(Run *run, scalar t, scalar h, real y[DIM])
 {
     real *slope = run->memory->slope;
-    UNROLLED for (int s = 0; s < STAGES; s++)
-    {
+    UNROLLED_FOR(int s = 0; s < STAGES; s++) {
         if (drifts[s] != 0)
             EACH(i, DOF)
                 advance(run, y, POSITION(i), drifts[s] * h, y[VELOCITY(i)]);

@@ -7,7 +7,6 @@
 #if PACK_LANES > 1 && !MEMBER_LANES
 typedef pack stage;
 #define STAGE(name) pack_##name
-#define STAGE_LANES PACK_LANES
 #define GROUPS (STAGES / PACK_LANES)
 
 INLINE stage stage_of(real x)
@@ -46,7 +45,6 @@ INLINE real largest_stage(stage x)
 #else
 typedef real stage;
 #define STAGE(name) REAL(name)
-#define STAGE_LANES 1
 #define GROUPS STAGES
 
 INLINE stage stage_of(real x)
@@ -75,40 +73,27 @@ INLINE real largest_stage(stage x)
 }
 #endif
 
-#define EACH_GROUP(g) UNROLLED for (int g = 0; g < GROUPS; g++) /* NOLINT(*-macro-parentheses) */
+#define EACH_GROUP(g) UNROLLED_FOR(int g = 0; g < GROUPS; g++) /* NOLINT(*-macro-parentheses) */
 
-/* sum += M values, where row s of `columns` is column s of M. */
+/* sum += M values, where row s of `columns` is column s of M. Two running sums halve the wait. */
 INLINE void add_matrix_product(stage sum[GROUPS], const scalar *columns, const stage values[GROUPS])
 {
-    /* A lone unknown waits for this product, so it gets several running sums. Several unknowns keep
-     * the vector units busy, so they spread each value over the lanes by a load, not a shuffle. */
-    enum { SUMS = DIM > 2 ? 1 : (STAGES + 3) / 4 };
-    real each[STAGES];
-    UNROLLED for (int s = 0; s < STAGES; s++) each[s] = at_stage(values, s);
-    if (STAGE_LANES > 1 && DIM > 2) {
-        memcpy(each, values, sizeof each);
-        __asm__("" : "+m"(each));
-    }
     EACH_GROUP(g) {
-        stage sums[SUMS] = {sum[g]};
-        UNROLLED for (int s = 0; s < STAGES; s++)
-        {
-            stage column = by_stage(columns + s * STAGES, g), value = stage_of(each[s]);
-            sums[s % SUMS] =
-                s > 0 && s < SUMS ? column * value : STAGE(muladd)(column, value, sums[s % SUMS]);
+        stage sums[2] = {sum[g], sum[g]};
+        UNROLLED_FOR(int s = 0; s < STAGES; s++) {
+            stage column = by_stage(columns + s * STAGES, g), value = stage_of(at_stage(values, s));
+            sums[s % 2] = s == 1 ? column * value : STAGE(muladd)(column, value, sums[s % 2]);
         }
-        UNROLLED for (int apart = SUMS / 2; apart > 0; apart /= 2)
-            UNROLLED for (int s = 0; s < apart; s++) sums[s] += sums[s + apart];
-        sum[g] = sums[0];
+        sum[g] = STAGES > 1 ? sums[0] + sums[1] : sums[0];
     }
 }
 
 INLINE real quadrature(const scalar weights[STAGES], const stage values[GROUPS])
 {
     real sums[2] = {REAL(of)(0), REAL(of)(0)};
-    UNROLLED for (int s = 0; s < STAGES; s++) sums[s % 2] =
-        s < 2 ? weights[s] * at_stage(values, s)
-              : REAL(muladd)(REAL(of)(weights[s]), at_stage(values, s), sums[s % 2]);
+    UNROLLED_FOR(int s = 0; s < STAGES; s++)
+        sums[s % 2] = s < 2 ? weights[s] * at_stage(values, s)
+                            : REAL(muladd)(REAL(of)(weights[s]), at_stage(values, s), sums[s % 2]);
     return STAGES > 1 ? sums[0] + sums[1] : sums[0];
 }
 

@@ -8,8 +8,7 @@ INLINE real weighted(const scalar *weight, int count, real slopes[][DIM], int i)
 {
     real sum = REAL(of)(0);
     bool first = true;
-    UNROLLED for (int j = 0; j < count; j++)
-    {
+    UNROLLED_FOR(int j = 0; j < count; j++) {
         if (weight[j] == 0)
             continue;
         sum = first ? weight[j] * slopes[j][i] : along(sum, weight[j], slopes[j][i]);
