@@ -79,7 +79,7 @@ bool scheme_applies(const Scheme *scheme, const System *system, bool conservativ
     if ((method->traits & METHOD_STEP_DOUBLING) && !scheme->adaptive)
         add_note(note, "each step is two of dt/2");
     if (system->switch_count && !scheme->locate_events)
-        add_note(note, "steps across switches without locating them");
+        add_note(note, "events are ignored: it steps across the switches");
     if (method->digits && pow(10, -method->digits) > 5 * precisions[scheme->precision].epsilon) {
         text_separate(note, "; ");
         text_printf(note, "its coefficients are known to %d digits, too few for %s", method->digits,

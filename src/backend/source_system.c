@@ -191,14 +191,16 @@ void draft_system(Draft *draft)
     ExprList guards = guards_of(system, draft->form.canonical ? velocity : NULL);
     draft_define(draft, "GUARDS", guards.count);
     emit_function(&draft->body, &emitter, "model_guards", guards.items, guards.count);
+    if (draft->scheme->method->traits & METHOD_NEEDS_CONSERVATION)
+        write_level(draft, &emitter);
+
+    emitter.outline = true; /* a timed run calls none of the rest in its loop */
     if (draft->form.canonical) {
         emit_function(&draft->body, &emitter, "model_to_state", system->canonical.to_state,
                       system->dim);
         emit_function(&draft->body, &emitter, "model_from_state", system->canonical.from_state,
                       system->dim);
     }
-    if (draft->scheme->method->traits & METHOD_NEEDS_CONSERVATION)
-        write_level(draft, &emitter);
     write_energy(draft, emitter);
     write_constants(draft, emitter, "model_constants", "CONSTANTS");
     free(switches.items);

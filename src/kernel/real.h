@@ -23,8 +23,8 @@
 #endif
 
 /* Unrolling is what lets the compiler drop zero coefficients and keep a state in registers. Under a
- * sanitizer it would only make compiling slow. */
-#if SANITIZED
+ * sanitizer, or in quad, whose arithmetic is all calls, it would only make compiling slow. */
+#if SANITIZED || PRECISION_BITS > 64
 #define INLINE static inline __attribute__((unused))
 #define UNROLLED_FOR(clauses) for (clauses) /* NOLINT(*-macro-parentheses) */
 #else

@@ -30,7 +30,9 @@ INLINE scalar from_parts(const double parts[3])
 INLINE void state_of(const Setup *setup, scalar t, const real z[DIM], real y[DIM])
 {
 #if CANONICAL
-    model_to_state(setup->constants, NULL, REAL(of)(t), z, NULL, y);
+    real copy[DIM]; /* so that z can stay in registers */
+    copy_state(copy, z);
+    model_to_state(setup->constants, NULL, REAL(of)(t), copy, NULL, y);
 #else
     (void)setup, (void)t;
     copy_state(y, z);
@@ -57,7 +59,9 @@ INLINE void set_up(Setup *setup, const measure *parameters, scalar t, const real
     model_constants(NULL, NULL, REAL(of)(t), rounded, NULL, setup->constants);
     model_energy_constants(NULL, NULL, MEASURE(of)(t), used, NULL, setup->energy_constants);
 #if CANONICAL
-    model_from_state(setup->constants, NULL, REAL(of)(t), y, NULL, z);
+    real converted[DIM];
+    model_from_state(setup->constants, NULL, REAL(of)(t), y, NULL, converted);
+    copy_state(z, converted);
 #else
     copy_state(z, y);
 #endif

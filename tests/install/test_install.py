@@ -24,13 +24,13 @@ def call(*command, **options):
 class Installed(e2e.TestCase):
     @classmethod
     def setUpClass(cls):
-        """One build of a clone serves all three ways."""
+        """One build of a clone serves all three ways. Unoptimised, it builds in seconds."""
         cls.root = cls.class_folder()
         cls.root.chmod(0o755)
         checkout = cls.root / "checkout"
         call("git", "clone", "--quiet", e2e.SOURCE.as_uri(), checkout)
 
-        built = call(checkout / "scripts/build-deb").strip()
+        built = call(checkout / "scripts/build-deb", env={**os.environ, "CFLAGS": "-O0"}).strip()
         cls.package = shutil.copy(built, cls.root)
         cls.copied = shutil.copy(checkout / "build-deb/pendulab", cls.root)
         cls.prefix = cls.root / "my préfix"
