@@ -105,7 +105,7 @@ static Expr fold_sum(ExprGraph *graph, Op op, Expr a, Expr b)
 
 static Expr fold_product(ExprGraph *graph, Op op, Expr a, Expr b)
 {
-    if (op == OP_MUL && (expr_is_zero(graph, b) || expr_equals(graph, a, 1)))
+    if (op == OP_MUL && expr_is_zero(graph, b))
         return b;
     if (expr_is_zero(graph, a) || expr_equals(graph, b, 1))
         return a;
@@ -120,6 +120,8 @@ static Expr fold_product(ExprGraph *graph, Op op, Expr a, Expr b)
 
 Expr expr_binary(ExprGraph *graph, Op op, Expr a, Expr b)
 {
+    if (op == OP_MUL && (expr_equals(graph, a, 1) || expr_equals(graph, b, 1)))
+        return expr_equals(graph, a, 1) ? b : a; /* the commonest case, kept clear of GMP */
     if (expr_as_rational(graph, a) && expr_as_rational(graph, b))
         return fold_numbers(graph, op, a, b);
     if (op == OP_ADD || op == OP_SUB)

@@ -151,7 +151,7 @@ static Expr parse_primary(Parser *parser)
 typedef struct {
     const char *name;
     Quantity quantity;
-    long divisor;
+    int divisor;
     bool times_pi;
 } Unit;
 

@@ -15,12 +15,22 @@ typedef struct {
     size_t uses_left; /* the last user takes `sum`; the others copy it */
 } Slot;
 
+/* A long chain combines the same few angles in thousands of terms, so results are remembered. */
+enum { REMEMBERED_ANGLES = 4093 };
+
+typedef struct {
+    Op op;
+    Expr angle;
+    Term term;
+} Combination;
+
 typedef struct {
     ExprGraph *graph;
     const bool *expand;
     Form atom_form; /* of what is inside atoms */
     bool combine_angles;
     size_t *work;
+    Combination *remembered; /* by a hash of the angle; NULL until one is combined */
     Subgraph used;
     Slot *slots;
 } Simplifier;
@@ -76,12 +86,18 @@ static Term trigonometric_term(const Simplifier *simplifier, Op op, Polynomial a
 
 static Term combined_angle_term(void *context, Op op, Expr angle)
 {
-    Simplifier inner = *(const Simplifier *)context;
+    Simplifier *outer = context;
+    if (!outer->remembered)
+        outer->remembered = allocate(REMEMBERED_ANGLES, sizeof *outer->remembered);
+    Combination *known = &outer->remembered[(2 * angle + (op == OP_SIN)) % REMEMBERED_ANGLES];
+    if (known->op == op && known->angle == angle)
+        return known->term;
+    Simplifier inner = *outer;
     inner.combine_angles = false; /* which bounds the recursion */
     Polynomial *expanded = expand_all(&inner, &angle, 1);
-    Term term = trigonometric_term(&inner, op, *expanded);
+    *known = (Combination){op, angle, trigonometric_term(&inner, op, *expanded)};
     free(expanded);
-    return term;
+    return known->term;
 }
 
 /* The operand as it stands, for the caller to free. */
@@ -314,4 +330,5 @@ void expr_simplify(ExprGraph *graph, const Expr *roots, size_t count, const bool
         polynomial_free(&sums[i]);
     }
     free(sums);
+    free(simplifier.remembered);
 }

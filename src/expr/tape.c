@@ -123,7 +123,10 @@ static Expr record_node(Recorder *recorder, Expr expr, const Subgraph *used, con
 
 Tape tape_new(const ExprGraph *graph, const Expr *roots, size_t root_count)
 {
-    Recorder recorder = {.graph = graph};
+    Recorder recorder = {
+        graph,
+        {.nodes = allocate(0, sizeof(ExprNode)), .origin = allocate(0, sizeof(Expr))},
+        allocate(0, sizeof *recorder.derived)};
     Subgraph used = subgraph_of(graph, roots, root_count);
     bool *needed = needed_nodes(graph, &used, roots, root_count);
     Expr *placed = allocate(used.count, sizeof *placed);

@@ -104,13 +104,13 @@ static void add_entry(ConfigSection *section, char *key, char *value)
 }
 
 /* Releases the section's entries. */
-static void write_section(Text *out, char *kind, ConfigSection *section)
+static void write_section(Text *out, char *kind, ConfigSection section)
 {
-    section->kind = kind;
-    section->name = (char[]){""};
-    if (section->entry_count)
-        config_write_section(out, section);
-    free(section->entries);
+    section.kind = kind;
+    section.name = (char[]){""};
+    if (section.entry_count)
+        config_write_section(out, &section);
+    free(section.entries);
 }
 
 char *sections_text(const Builder *builder)
@@ -136,10 +136,10 @@ char *sections_text(const Builder *builder)
     add_entry(&units, time_key, system->time_unit);
     add_entry(&units, energy_key, system->energy_unit);
     add_entry(&limits, positive_key, positive_list);
-    write_section(&text, (char[]){"parameters"}, &parameters);
-    write_section(&text, (char[]){"initial"}, &initial);
-    write_section(&text, (char[]){"units"}, &units);
-    write_section(&text, (char[]){"limits"}, &limits);
+    write_section(&text, (char[]){"parameters"}, parameters);
+    write_section(&text, (char[]){"initial"}, initial);
+    write_section(&text, (char[]){"units"}, units);
+    write_section(&text, (char[]){"limits"}, limits);
     free(positive_list);
     return text_take(&text);
 }
