@@ -110,6 +110,19 @@ static void print_advice(const Recommendation *answer)
     print_paragraph(STYLE_HEADING, &text);
 }
 
+/* A target for the final state, or for the energy, says nothing of the states on the way. */
+static void warn_if_astray(const Record *winner)
+{
+    if (!(winner->trusted_until < winner->t_reached))
+        return;
+    Text text = {0};
+    text_printf(&text,
+                "That run meets the target, but it is more than 1%% off the true motion at t = %s. "
+                "If the motion itself matters, ask for a smaller error, or a shorter duration.",
+                closely(winner->trusted_until).text);
+    print_paragraph(STYLE_WARNING, &text);
+}
+
 static void print_answer(const Recommendation *answer, const Experiment *experiment,
                          const RecommendRequest *request)
 {
@@ -128,6 +141,7 @@ static void print_answer(const Recommendation *answer, const Experiment *experim
     putchar('\n');
     print_left_out(answer);
     print_advice(answer);
+    warn_if_astray(winner);
 }
 
 static json_t *number_or_null(double value)
@@ -139,14 +153,14 @@ static json_t *choice_to_json(const Choice *choice)
 {
     const Record *record = &choice->record;
     bool adaptive = isnan(record->dt);
-    return json_pack("{ss sf so so sf sf sf sI ss ss ss sI}", "method", record->method,
-                     adaptive ? "tolerance" : "dt", adaptive ? record->tolerance : record->dt,
-                     "error", number_or_null(record->error), "energy_error",
-                     number_or_null(record->energy_error), "seconds", record->seconds,
-                     "seconds_low", record->seconds_low, "seconds_high", record->seconds_high,
-                     "evaluations", (json_int_t)record->evaluations, "precision", record->precision,
-                     "summation", record->summation, "events", record->events, "rank",
-                     (json_int_t)choice->rank);
+    return json_pack(
+        "{ss sf so so so sf sf sf sI ss ss ss sI}", "method", record->method,
+        adaptive ? "tolerance" : "dt", adaptive ? record->tolerance : record->dt, "error",
+        number_or_null(record->error), "energy_error", number_or_null(record->energy_error),
+        "trusted_until", number_or_null(record->trusted_until), "seconds", record->seconds,
+        "seconds_low", record->seconds_low, "seconds_high", record->seconds_high, "evaluations",
+        (json_int_t)record->evaluations, "precision", record->precision, "summation",
+        record->summation, "events", record->events, "rank", (json_int_t)choice->rank);
 }
 
 static void print_json(const Recommendation *answer)

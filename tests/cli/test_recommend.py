@@ -41,6 +41,17 @@ class Recommend(e2e.TestCase):
             answer = self.answer("study.ini", "--error", target, "--methods", "euler")
             self.assertTrue(0.85 * largest_safe < answer["dt"] < 1.02 * largest_safe, answer["dt"])
 
+    def test_a_winner_that_is_right_only_at_the_end_comes_with_a_warning(self):
+        """Euler's (1 - dt)^n dies away like exp(-t) for any dt below 2, though it alternates."""
+        self.write("d.ini", "[experiment]\nduration = 50\n[equations]\ny' = -y\n[initial]\ny = 1\n")
+        asked = "d.ini", "--error", "1e-6", "--methods", "euler"
+        answer = self.answer(*asked)
+        self.assertGreater(answer["dt"], 1)
+        self.assertEqual(answer["trusted_until"], answer["dt"])
+        self.assertIn("off the true motion", self.pendulab("recommend", *asked).stdout)
+        short = self.pendulab("recommend", *asked, "--set", "experiment.duration=0.1").stdout
+        self.assertNotIn("off the true motion", short)
+
     def test_the_table_ranks_and_accounts_for_every_method(self):
         shown = self.pendulab(
             "recommend", "damped", "--error", "1e-9", "--methods", "euler,pefrl,rk4,dop853"
