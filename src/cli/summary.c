@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "cli/grid.h"
 
-enum { LONGEST_FULL_SWEEP = 16, MOST_ROWS = 48, MOST_FINDINGS = 6, MOST_NOTES = 4 };
+enum { LONGEST_FULL_SWEEP = 24, MOST_ROWS = 48, MOST_FINDINGS = 6, MOST_NOTES = 4 };
 
 static const GridColumn columns[] = {
     {"method", false, STYLE_PLAIN},     {"setting", false, STYLE_PLAIN},
@@ -89,16 +89,22 @@ static bool more_accurate(const Record *a, const Record *b)
 typedef struct {
     const Record *records[MOST_ROWS];
     size_t count;
-    bool thinned; /* some sweep shows only each method's most accurate run */
+    bool thinned;     /* some sweep shows only each method's most accurate run */
+    bool other_cases; /* and leaves out other parameters or starts */
 } Selection;
 
-/* Adds the `count` runs of one sweep, or the most accurate of each method if they are many. */
+/* Adds the `count` runs of one sweep, or the most accurate of each method if they are many.
+ * Those all have the first parameters and start, or the easiest case would stand for the rest. */
 static void select_from_sweep(Selection *selection, const Record *runs, size_t count)
 {
     size_t first = selection->count;
     bool thin = count > LONGEST_FULL_SWEEP;
     selection->thinned |= thin;
     for (const Record *run = runs; run < runs + count; run++) {
+        if (thin && strcmp(run->case_name, runs->case_name) != 0) {
+            selection->other_cases = true;
+            continue;
+        }
         size_t row = thin ? first : selection->count;
         while (row < selection->count && strcmp(selection->records[row]->method, run->method) != 0)
             row++;
@@ -144,9 +150,10 @@ static void print_table(const Results *results)
         add_row(&grid, &results->manifest, selection.records[i]);
     grid_print(&grid);
     if (selection.count < results->record_count)
-        printf("(%zu of %zu runs%s; summary.csv has them all)\n", selection.count,
+        printf("(%zu of %zu runs%s%s; summary.csv has them all)\n", selection.count,
                results->record_count,
-               selection.thinned ? ": of a long sweep, each method's most accurate" : "");
+               selection.thinned ? ": of a long sweep, each method's most accurate" : "",
+               selection.other_cases ? " in the first case" : "");
     if (results_mix_cpus(results))
         puts("(the times come from different CPUs; summary.csv names each run's)");
 }

@@ -165,6 +165,21 @@ class Running(e2e.TestCase):
         self.assertIn("2 of 301 runs", output)
         self.assertLess(len(output.splitlines()), 40)
 
+    def test_a_shortened_table_compares_methods_on_one_case(self):
+        """At rest every method is exact, which must not stand for the whole sweep."""
+        self.write("starts.ini", """
+            [experiment]
+            system = simple
+            duration = 1
+            [sweep]
+            methods = euler, rk4
+            dt = 0.01
+            theta = linspace(1, 0, 20)
+        """)
+        output = self.pendulab("run", "starts.ini", "--no-timing", "--no-plots").stdout
+        self.assertEqual(output.count("dt 0.01 theta=1 "), 2)
+        self.assertIn("most accurate in the first case", output)
+
     def test_a_run_that_diverges_is_a_result(self):
         self.write("blow.ini", """
             [experiment]
