@@ -196,8 +196,10 @@ static void draw_cost(Gallery *gallery, Figure *figure, Runs runs, Measure measu
     figure->same_x = figure->same_y = figure->key_by_panel = true;
     text_add(&figure->caption, " Each point is a run; lower and further left is better.");
     if (frontier.count > 1)
-        text_add(&figure->caption, " The wide grey line is the frontier: the runs that no cheaper "
-                                   "run beats, among those that still follow the motion.");
+        text_printf(&figure->caption,
+                    " The wide grey line is the frontier: the runs that no cheaper "
+                    "run beats, among those whose error is under a tenth of %s.",
+                    measure.by_energy ? "the energy of the motion" : "the state's range");
     note_missing_errors(figure, runs,
                         measure.by_energy ? record_energy_error_known : record_error_known);
     if (runs.count > 1)
