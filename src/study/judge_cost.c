@@ -64,6 +64,23 @@ static void add_score(Text *sentence, const Judge *judge, const Contest *contest
         text_printf(sentence, ", %.0f evaluations)", run->evaluations);
 }
 
+/* Names a run that ends within the target, and so looks like the answer, but does not count. */
+static void add_stray(Text *sentence, const Judge *judge, const Contest *contest,
+                      const Record *winner, double target)
+{
+    const Record *stray = NULL;
+    for (size_t i = 0; i < contest->count; i++) {
+        const Record *run = contest->runs[i];
+        if (state_error_bound(run) <= target && !meets(run, target))
+            stray = cheaper(contest, stray, run);
+    }
+    if (!stray || cheaper(contest, winner, stray) == winner)
+        return;
+    text_add(sentence,
+             ". Runs that stray more than 1% on the way are not counted, such as the cheaper ");
+    add_score(sentence, judge, contest, stray);
+}
+
 static void add_rivals(Text *sentence, const Judge *judge, const Contest *contest,
                        const Record *winner, double target)
 {
@@ -83,7 +100,7 @@ static void add_rivals(Text *sentence, const Judge *judge, const Contest *contes
                     run_label(judge, next).text,
                     closely(cost_in(contest, next).value / cost_in(contest, winner).value).text);
     } else {
-        text_add(sentence, "; no other method's runs get there");
+        text_add(sentence, "; no other method's runs do so");
     }
 }
 
@@ -105,10 +122,12 @@ void judge_cheapest(Judge *judge)
         if (!winner || (i + 1 < COUNT_OF(targets) && meets(winner, targets[i + 1])))
             continue;
         Text sentence = {0};
-        text_printf(&sentence, "The cheapest run that ends within %s of the true state is ",
+        text_printf(&sentence,
+                    "The cheapest run that follows the true motion and ends within %s of it is ",
                     roughly(targets[i]).text);
         add_score(&sentence, judge, &contest, winner);
         add_rivals(&sentence, judge, &contest, winner, targets[i]);
+        add_stray(&sentence, judge, &contest, winner, targets[i]);
         if (timed && contest.measure == COST_EVALUATIONS)
             text_add(&sentence, ". The cost is in evaluations, since these runs were not all timed "
                                 "on one kind of CPU");

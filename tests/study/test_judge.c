@@ -56,6 +56,17 @@ static void ranks_by_time_and_ties_overlapping_intervals(void **state)
     results_free(results);
 }
 
+static void says_why_a_cheaper_run_that_strayed_does_not_win(void **state)
+{
+    (void)state;
+    Results *results = results_of(race, 3);
+    results->records[0].t_reached = 10;
+    results->records[0].trusted_until = 5;
+    CHECK_CONTAINS(sentence_of(results, "cheapest"), "is frugal at");
+    CHECK_CONTAINS(sentence_of(results, "cheapest"), "not counted, such as the cheaper quick at");
+    results_free(results);
+}
+
 static void counts_evaluations_unless_all_were_timed_on_one_cpu(void **state)
 {
     (void)state;
@@ -110,6 +121,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ranks_by_time_and_ties_overlapping_intervals),
+        cmocka_unit_test(says_why_a_cheaper_run_that_strayed_does_not_win),
         cmocka_unit_test(counts_evaluations_unless_all_were_timed_on_one_cpu),
         cmocka_unit_test(never_takes_an_error_below_the_references_as_known),
         cmocka_unit_test(stays_short_for_a_huge_sweep),
