@@ -29,6 +29,7 @@ struct Gauge {
 
     double *allowed;      /* by state: the error that ends trust */
     double trust_lost_at; /* NaN while it lasts */
+    double last_trusted;  /* the time of the last check that was passed */
     double *truth, *errors;
     size_t error_capacity;
 };
@@ -38,14 +39,18 @@ struct Gauge {
 static double *allowed_errors(const Reference *reference, size_t dim)
 {
     const double *ranges = reference_ranges(reference);
-    double *allowed = allocate(dim, sizeof *allowed), largest = 0;
-    for (size_t i = 0; i < dim; i++)
+    const double still = 1e-12; /* a range below this share of a size is no motion */
+    double *allowed = allocate(dim, sizeof *allowed), largest = 0, largest_size = 0;
+    for (size_t i = 0; i < dim; i++) {
         largest = fmax(largest, ranges[i]);
+        largest_size = fmax(largest_size, fabs(reference_final(reference)[i].hi));
+    }
+    bool moves = largest > DBL_EPSILON * largest_size;
     for (size_t i = 0; i < dim; i++) {
         double size = fabs(reference_final(reference)[i].hi);
-        double negligible = 1e-12 * fmax(size, largest);
+        double negligible = still * fmax(size, largest);
         double range = ranges[i] > negligible ? ranges[i] : largest;
-        allowed[i] = 0.01 * (range > negligible ? range : fmax(size, 1));
+        allowed[i] = 0.01 * (moves && range > negligible ? range : fmax(size, 1));
     }
     return allowed;
 }
@@ -131,6 +136,8 @@ static void check(Gauge *gauge, const double *row, double *energy_error)
     for (size_t i = 0; trusted && i < gauge->dim; i++)
         if (!(fabs(row[ROW_STATE + i] - gauge->truth[i]) <= gauge->allowed[i]))
             gauge->trust_lost_at = row[ROW_TIME];
+    if (isnan(gauge->trust_lost_at))
+        gauge->last_trusted = row[ROW_TIME];
     if (energy_error && isfinite(true_energy)) {
         *energy_error = row[ROW_ENERGY] - true_energy;
         history_add(&gauge->history, &row[ROW_TIME], energy_error, 1, 1);
@@ -279,11 +286,19 @@ static void finish_energy(const Gauge *gauge, Record *record)
         judge_energy_error(gauge, record);
 }
 
+/* The duration means "never lost", so a loss at the very last step is put at the check before. */
+static double trusted_until(const Gauge *gauge, const Record *record)
+{
+    if (isnan(gauge->trust_lost_at))
+        return record->t_reached;
+    bool at_the_end = record->status == RUN_OK && gauge->trust_lost_at >= record->t_reached;
+    return at_the_end ? gauge->last_trusted : gauge->trust_lost_at;
+}
+
 void gauge_finish(const Gauge *gauge, Record *record)
 {
     if (gauge->measurement->reference)
-        record->trusted_until =
-            isnan(gauge->trust_lost_at) ? record->t_reached : gauge->trust_lost_at;
+        record->trusted_until = trusted_until(gauge, record);
     if (gauge->has_energy)
         finish_energy(gauge, record);
 }

@@ -85,6 +85,12 @@ class Figures(e2e.TestCase):
         self.assertEqual(row["trusted_until"], "5")
         self.assertGreater(len(curves(folder, row["run"])["t"]), 1900)
 
+    def test_a_run_that_goes_wrong_in_its_last_step_is_not_trusted_to_the_end(self):
+        # Euler is exact while y' = 0, and then misses the whole of the rise to y = 1/2.
+        system = "[equations]\ny' = max(0, t - 3)\n[initial]\ny = 0"
+        (row,) = e2e.summary(self.run_experiment(equations(system, 4, "methods = euler\ndt = 1")))
+        self.assertEqual((row["error"], row["trusted_until"]), ("0.5", "3"))
+
     def test_a_pendulum_at_rest_is_trusted_and_its_energy_error_is_round_off(self):
         text = experiment("simple", 10, "methods = rk4\ndt = 0.001\ntheta = 0")
         (row,) = e2e.summary(self.run_experiment(text))
