@@ -104,18 +104,27 @@ static double stated_order(const Manifest *manifest, const char *method)
     return NAN;
 }
 
+/* The size of the numbers whose rounding is still in the final state. A motion that has died away
+ * took its early rounding errors with it. */
+static double rounded_size(const Record *record, size_t dim)
+{
+    const double died_away = 1e-3; /* of the state's range */
+    double size = 0;
+    for (size_t i = 0; i < dim; i++)
+        size = fmax(size, fabs(record->final[i]));
+    return size < died_away * record->state_range ? size : fmax(size, record->state_range);
+}
+
 static OrderPoint point_of(const Record *record, size_t dim)
 {
-    double epsilon = 0, size = record->state_range;
+    double epsilon = 0;
     for (size_t i = 0; i < PRECISION_COUNT; i++)
         if (strcmp(precisions[i].name, record->precision) == 0)
             epsilon = precisions[i].epsilon;
-    for (size_t i = 0; i < dim; i++)
-        size = fmax(size, fabs(record->final[i]));
     return (OrderPoint){
         .dt = record->dt,
         .error = record_error_known(record) ? record->error : NAN,
-        .rounding = rounding_bound(epsilon, size, record->steps),
+        .rounding = rounding_bound(epsilon, rounded_size(record, dim), record->steps),
     };
 }
 

@@ -161,7 +161,7 @@ static void tell_cost_of_ignoring(Judge *judge, const Record **runs, size_t coun
     Text sentence = {0};
     text_printf(&sentence,
                 "Ignoring events makes the error up to %s times larger: %s ends %s from the true "
-                "state, against %s when it stops at each of the %.0f crossings, which takes %s "
+                "state, against %s when it stops at every crossing (%.0f in all), which takes %s "
                 "times the evaluations",
                 roughly(ignoring->error / locating->error).text, run_label(judge, ignoring).text,
                 roughly(ignoring->error).text, roughly(locating->error).text, locating->crossings,

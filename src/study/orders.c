@@ -182,7 +182,10 @@ ObservedOrder order_fit(const OrderPoint *points, size_t count, double ceiling, 
 
     ObservedOrder fit = fit_tail(items, clean, stated, after > 0);
     if (after > 0) {
-        double between = sqrt(items[onset - 1].dt * items[onset].dt);
+        /* With no line to follow, a step whose error is already no more than noise bounds it. */
+        const OrderPoint *before = &items[onset - 1];
+        bool in_noise = isnan(fit.order) && before->error <= noise;
+        double between = in_noise ? before->dt : sqrt(before->dt * items[onset].dt);
         fit.round_off_dt = fmax(step_for_error(&fit, noise), between);
     } else if (!isnan(fit.order)) {
         /* The sweep may end just as round-off takes over. */

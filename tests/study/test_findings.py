@@ -68,6 +68,23 @@ class Verdicts(e2e.TestCase):
         near = findings(folder)["ripple-cancels"].split("near dt = ")[1].split(". ")[0]
         self.assertAlmostEqual(float(near) / (0.1 * 1.05 / (1.25 * 9.81)), 1, delta=0.05)
 
+    def test_the_tiny_error_of_a_motion_that_died_away_is_not_round_off(self):
+        """The state ends near 1e-20, and rounding is relative to that."""
+        steps = "0.1, 0.05, 0.02, 0.01, 0.005"
+        folder = self.run_experiment(experiment("damped", 40, "euler-cromer", steps, "b = 3"))
+        self.assertEqual(warned(folder, "round-off"), [])
+        self.assertEqual(orders(folder)[0]["round_off_dt"], "")
+
+    def test_round_off_wins_from_the_largest_step_where_the_method_is_exact(self):
+        fall = "[experiment]\nduration = 10\n[equations]\ny'' = -9.81\n[initial]\ny = 0\ny' = 49\n"
+        folder = self.run_experiment(fall + "[sweep]\nmethods = rk4\ndt = 0.1, 1e-3, 1e-4, 1e-5")
+        self.assertEqual(float(orders(folder)[0]["round_off_dt"]), 0.1)
+
+    def test_a_run_that_stays_balanced_upside_down_is_trusted(self):
+        """Rounding pi moves it by under 1e-12 in 2 s, and the true motion has no range at all."""
+        folder = self.run_experiment(experiment("simple", 2, "rk4", "0.01", "theta = 180 deg"))
+        self.assertEqual(float(e2e.summary(folder)[0]["trusted_until"]), 2)
+
     def test_rk4_shows_order_4_between_unstable_steps_and_round_off(self):
         decades = "1, 0.1, 0.01, 1e-3, 1e-4, 1e-5, 1e-6"
         for system, steps in ("simple", decades), ("driven", "geomspace(1, 1e-6, 25)"):
@@ -101,7 +118,7 @@ class Verdicts(e2e.TestCase):
         text = experiment("slack-spring", 80, "rk4", "0.02", "events = ignore, locate")
         folder = self.run_experiment(text)
         self.assertEqual(len(warned(folder, "events-ignored")), 1)
-        self.assertIn("each of the 11 crossings", findings(folder)["events-ignored"])
+        self.assertIn("every crossing (11 in all)", findings(folder)["events-ignored"])
 
     def test_without_a_reference_the_energy_figures_still_stand(self):
         text = experiment("double", 1e5, "rk4", "0.05").replace("600", "5")
