@@ -115,6 +115,12 @@ static void step_members(Block *block, const Share *share, size_t first, size_t 
         if (left <= 0)
             members.status[i] = RUN_TIMED_OUT;
         const char *why = members.status[i] == RUN_TIMED_OUT ? out_of_time : outcome.note;
+        /* The state may outlast its square, and an infinite error has no place in a quantile. */
+        if (members.status[i] == RUN_OK && members.energy_change &&
+            isinf(members.energy_change[i])) {
+            members.status[i] = RUN_DIVERGED;
+            why = "the energy overflowed";
+        }
         if (members.status[i] != RUN_OK)
             keep_first_note(total, why, strlen(why));
     }

@@ -125,6 +125,30 @@ class Ensembles(e2e.TestCase):
                 else:
                     self.assertAlmostEqual(float(member["final_x"]), start / (1 - start), places=9)
 
+    def test_a_member_whose_energy_overflows_has_diverged(self):
+        """At w dt = 10, each RK4 step multiplies the state by 400, and 400^100 squared overflows."""
+        folder = self.run_experiment("""
+            [experiment]
+            duration = 10
+            [equations]
+            x'' = -w^2*x
+            energy = (w^2*x^2 + x'^2)/2
+            [parameters]
+            w = 1
+            [initial]
+            x = 1
+            x' = 0
+            [ensemble]
+            methods = rk4
+            dt = 0.1
+            w = 1, 2, 100
+        """)
+        (row,) = e2e.summary(folder)
+        self.assertEqual([m["status"] for m in members(folder, row)], ["ok", "ok", "diverged"])
+        self.assertIn("the energy overflowed", row["note"])
+        self.assertLess(float(row["energy_error_p50"]), float(row["energy_error"]))
+        self.assertLess(float(row["energy_error"]), 1e-3)
+
     def test_defaults_follow_the_grid_and_keep_to_their_limits(self):
         folder = self.run_experiment(FOLLOWING.format(k="linspace(1, 4, 201)"))
         (row,) = e2e.summary(folder)
