@@ -146,6 +146,14 @@ void judge_energy_trends(Judge *judge)
         tell_drifting(judge, drifting, bounded);
 }
 
+static const char *why_held_to_the_curve(const Judge *judge)
+{
+    for (size_t i = 0; i < judge->ladder_count; i++)
+        if (judge->ladders[i].runs[0]->conservative)
+            return "Where its parameters keep this system from conserving energy,";
+    return "This system does not conserve energy, so";
+}
+
 /* Where energy is lost or fed in, a plot of it cannot show the error, so this gives its size. */
 void judge_energy_errors(Judge *judge)
 {
@@ -157,10 +165,11 @@ void judge_energy_errors(Judge *judge)
         if (run->conservative || !record_energy_error_known(run) ||
             isnan(run->dt) != isnan(judge->ladders[0].runs[0]->dt))
             continue;
-        text_add(&sentence, shown++ ? "; that of "
-                                    : "This system does not conserve energy, so "
-                                      "each run is held against the true curve. The "
-                                      "energy of ");
+        if (shown++)
+            text_add(&sentence, "; that of ");
+        else
+            text_printf(&sentence, "%s each run is held against the true curve. The energy of ",
+                        why_held_to_the_curve(judge));
         text_printf(&sentence, "%s strays by up to %s at %s", method_label(judge, run).text,
                     energy_label(judge, run->energy_error).text, setting_label(run).text);
         if (finest == run || !record_energy_error_known(finest))

@@ -80,6 +80,11 @@ class Verdicts(e2e.TestCase):
         folder = self.run_experiment(fall + "[sweep]\nmethods = rk4\ndt = 0.1, 1e-3, 1e-4, 1e-5")
         self.assertEqual(float(orders(folder)[0]["round_off_dt"]), 0.1)
 
+    def test_a_sweep_from_no_friction_is_not_said_to_lose_energy_throughout(self):
+        for drags, opening in ("0.05", "This system does not"), ("0, 0.05", "Where its parameters"):
+            folder = self.run_experiment(experiment("damped", 2, "rk4", "0.01", f"b = {drags}"))
+            self.assertRegex(findings(folder)["energy-error"], f"^{opening}")
+
     def test_a_run_that_stays_balanced_upside_down_is_trusted(self):
         """Rounding pi moves it by under 1e-12 in 2 s, and the true motion has no range at all."""
         folder = self.run_experiment(experiment("simple", 2, "rk4", "0.01", "theta = 180 deg"))
