@@ -221,26 +221,27 @@ static Expr parse_signed(Parser *parser)
     return negative ? expr_neg(parser->graph, value) : value;
 }
 
+/* Operands joined, from the left, by either of two operators. */
+static Expr parse_chain(Parser *parser, Expr (*parse_operand)(Parser *), Op one, Op other)
+{
+    Expr value = parse_operand(parser);
+    while (accept(parser, *op_name(one)) || accept(parser, *op_name(other))) {
+        Op op = parser->previous.kind == *op_name(one) ? one : other;
+        value = expr_binary(parser->graph, op, value, parse_operand(parser));
+    }
+    return value;
+}
+
 /* product = signed {("*" | "/") signed} */
 static Expr parse_product(Parser *parser)
 {
-    Expr value = parse_signed(parser);
-    while (accept(parser, '*') || accept(parser, '/')) {
-        Op op = parser->previous.kind == '*' ? OP_MUL : OP_DIV;
-        value = expr_binary(parser->graph, op, value, parse_signed(parser));
-    }
-    return value;
+    return parse_chain(parser, parse_signed, OP_MUL, OP_DIV);
 }
 
 /* sum = product {("+" | "-") product} */
 static Expr parse_sum(Parser *parser)
 {
-    Expr value = parse_product(parser);
-    while (accept(parser, '+') || accept(parser, '-')) {
-        Op op = parser->previous.kind == '+' ? OP_ADD : OP_SUB;
-        value = expr_binary(parser->graph, op, value, parse_product(parser));
-    }
-    return value;
+    return parse_chain(parser, parse_product, OP_ADD, OP_SUB);
 }
 
 static Parser parser_start(const Scope *scope, Source source, Error *err)

@@ -165,17 +165,18 @@ static void elimination_free(Elimination *work)
     free(work->order);
 }
 
-/* Keeps `x` if it is the first or the cheapest. Any factorisation's pivots have the determinant
- * as their product, so those of the first, which is the most simplified, serve for all. */
+/* Keeps `x` if it is the first, which is the most simplified and so cancels least, or is clearly
+ * cheaper. Any factorisation's pivots have the determinant as their product, so the first's serve
+ * for all. */
 static void offer(const Elimination *work, const Expr *x, Solution *solution)
 {
+    const double clearly_cheaper = 0.95;
+    const ExprGraph *graph = work->matrix.graph;
     size_t n = work->matrix.n;
-    if (solution->x[0] != EXPR_NONE) {
-        expr_keep_cheaper(work->matrix.graph, solution->x, x, n);
-        return;
-    }
-    memcpy(solution->x, x, n * sizeof *x);
-    if (solution->pivots)
+    bool first = solution->x[0] == EXPR_NONE;
+    if (first || expr_cost(graph, x, n) < clearly_cheaper * expr_cost(graph, solution->x, n))
+        memcpy(solution->x, x, n * sizeof *x);
+    if (first && solution->pivots)
         memcpy(solution->pivots, work->pivots, n * sizeof *x);
 }
 
