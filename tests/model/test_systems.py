@@ -101,7 +101,7 @@ class KinksAndSingularities(e2e.TestCase):
         self.assertLess(float(orders["ignore"] or 0), 3.5)
         finest = {row["events"]: row for row in e2e.summary(folder) if row["dt"] == "0.002"}
         self.assertGreater(float(finest["ignore"]["error"]), 1000 * float(finest["locate"]["error"]))
-        self.assertIn("without locating", finest["ignore"]["note"])
+        self.assertIn("steps across", finest["ignore"]["note"])
 
     def test_a_spring_through_its_pivot_ends_the_run_at_that_time(self):
         """It hangs straight down, with x = g/k + A cos(t sqrt(k)), until its length l + x is 0."""
