@@ -24,18 +24,23 @@ foreach folder : [
   subdir(folder)
 endforeach
 
+# These repeat at length what shorter tests already reach, so the pass under sanitizers skips them.
+exhaustive = ['method/long_runs', 'study/verdicts', 'cli/manual']
+
 foreach entry : unit_tests
   parts = entry.split('/')
   program = executable(
     entry.underscorify(), parts[0] / 'test_' + parts[1] + '.c', dependencies: test_support,
   )
-  test(parts[1], program, suite: parts[0], env: test_environment, timeout: 300)
+  suites = [parts[0]] + (entry in exhaustive ? ['exhaustive'] : [])
+  test(parts[1], program, suite: suites, env: test_environment, timeout: 300)
 endforeach
 
 foreach entry : e2e_tests
   parts = entry.split('/')
+  suites = [parts[0]] + (entry in exhaustive ? ['exhaustive'] : [])
   test(
-    parts[1], python, args: files(parts[0] / 'test_' + parts[1] + '.py'), depends: pendulab,
-    suite: parts[0], env: test_environment, timeout: 600,
+    parts[1], python, args: files(parts[0] / 'test_' + parts[1] + '.py'),
+    depends: [pendulab, man_page, completion], suite: suites, env: test_environment, timeout: 600,
   )
 endforeach

@@ -108,10 +108,11 @@ void judge_orders(Judge *judge)
         text_printf(&sentence, "The observed order is %s", seen.data);
     if (list_ladders(&unseen, judge, shows_no_order, write_method) > 0) {
         text_separate(&sentence, ". ");
-        text_printf(&sentence,
-                    "The errors of %s are not asymptotic: too few steps lie on one slope to give "
-                    "an order. Orders show best over a short duration, with many steps",
-                    unseen.data);
+        text_printf(
+            &sentence,
+            "The errors of %s are not asymptotic: their slopes do not settle enough to give "
+            "an order. Orders show best over a short duration, with many steps",
+            unseen.data);
     }
     if (sentence.length > 0)
         judge_add(judge, "observed-order", false, &sentence);
