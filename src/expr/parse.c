@@ -151,7 +151,7 @@ static Expr parse_primary(Parser *parser)
 typedef struct {
     const char *name;
     Quantity quantity;
-    int divisor;
+    short divisor;
     bool times_pi;
 } Unit;
 

@@ -19,11 +19,19 @@ INLINE bool is_unknown(int state)
     return CANONICAL || !SECOND_ORDER || IS_VELOCITY(state);
 }
 
+/* With one unknown, a pass mostly waits on its own results. The idle units then start on the next
+ * step, whose guess is half solved by the time that it is needed. */
+#define LOOK_AHEAD \
+    (DIM == 2 && SECOND_ORDER && !CANONICAL && STAGES == 8 && PACK_LANES > 1 && !MEMBER_LANES)
+
 #define STEPPER_MEMORY
 struct Memory {
-    stage slopes[DIM][GROUPS];
+    stage guess[DIM][GROUPS];                            /* the next step's slopes */
     scalar h_a[STAGES * STAGES], h2_a2[STAGES * STAGES]; /* by columns, for the step `h` */
     scalar h_c[STAGES], h;
+#if LOOK_AHEAD /* what this step's slopes add to the next step's stages */
+    scalar carried_to_positions[STAGES * STAGES], carried_to_velocities[STAGES * STAGES];
+#endif
 };
 
 INLINE void scale_tables(struct Memory *memory, scalar h)
@@ -34,6 +42,11 @@ INLINE void scale_tables(struct Memory *memory, scalar h)
     for (int i = 0; i < STAGES * STAGES; i++) {
         memory->h_a[i] = h * gauss_a[i];
         memory->h2_a2[i] = h * (h * gauss_a2[i]);
+#if LOOK_AHEAD
+        int from = i / STAGES, to = i % STAGES;
+        memory->carried_to_velocities[i] = h * gauss_b[from];
+        memory->carried_to_positions[i] = h * h * (gauss_ba[from] + gauss_c[to] * gauss_b[from]);
+#endif
     }
 }
 
@@ -100,6 +113,43 @@ INLINE void next_slopes(const Run *run, const stage times[GROUPS], const real y[
 }
 #endif
 
+/* The slopes of this step's polynomial at the next step's stages. */
+INLINE void extrapolate(stage slopes[DIM][GROUPS], stage ahead[DIM][GROUPS])
+{
+    EACH_UNKNOWN(i) {
+        EACH_GROUP(g)
+            ahead[i][g] = STAGE(of)(0);
+        add_matrix_product(ahead[i], gauss_ahead, slopes[i]);
+    }
+}
+
+#if LOOK_AHEAD
+/* A pass for the next step, from where the present slopes would end this one. */
+INLINE void look_ahead(Run *run, const stage times[GROUPS], const real y[DIM],
+                       const stage slopes[GROUPS])
+{
+    struct Memory *memory = run->memory;
+    stage positions[GROUPS], velocities[GROUPS], *guess = memory->guess[VELOCITY(0)];
+    EACH_GROUP(g) {
+        velocities[g] = stage_of(y[VELOCITY(0)]);
+        positions[g] = STAGE(muladd)(by_stage(memory->h_c, g) + memory->h, velocities[g],
+                                     stage_of(y[POSITION(0)]));
+    }
+    add_matrix_product(positions, memory->carried_to_positions, slopes);
+    add_matrix_product(positions, memory->h2_a2, guess);
+    add_matrix_product(velocities, memory->carried_to_velocities, slopes);
+    add_matrix_product(velocities, memory->h_a, guess);
+    EACH_GROUP(g) {
+        stage at[DIM], out[DIM];
+        at[POSITION(0)] = positions[g];
+        at[VELOCITY(0)] = velocities[g];
+        model_stage_rhs(run->constants, run->sides, times[g] + memory->h, at, NULL, out);
+        guess[g] = out[VELOCITY(0)];
+    }
+    run->evaluations += STAGES;
+}
+#endif
+
 /* Iterates the lanes that are `wanted`, and gives those that did not converge. */
 INLINE mask solve(Run *run, scalar t, scalar h, const real y[DIM], stage slopes[DIM][GROUPS],
                   mask wanted)
@@ -115,6 +165,11 @@ INLINE mask solve(Run *run, scalar t, scalar h, const real y[DIM], stage slopes[
     do {
         stage next[DIM][GROUPS], worst = STAGE(of)(0);
         next_slopes(run, times, y, at, slopes, next);
+#if LOOK_AHEAD
+        if (iteration.count == 0)
+            extrapolate(slopes, run->memory->guess);
+        look_ahead(run, times, y, slopes[VELOCITY(0)]);
+#endif
         count_evaluations(run, &iteration, STAGES);
 
         if (iteration.count % ITERATION_WINDOW ==
@@ -148,12 +203,9 @@ INLINE void step(Run *run, scalar t, scalar h, real y[DIM])
 
     const stage zero = STAGE(of)(0);
     stage slopes[DIM][GROUPS];
-    EACH_UNKNOWN(i) {
+    EACH_UNKNOWN(i)
         EACH_GROUP(g)
-            slopes[i][g] = zero;
-        if (!run->fresh)
-            add_matrix_product(slopes[i], gauss_ahead, memory->slopes[i]);
-    }
+            slopes[i][g] = run->fresh ? zero : memory->guess[i][g];
 
     /* A guess carried over a kink or a long step can be wild, so a failure gets a second try. */
     real mean[DIM] = {0};
@@ -176,7 +228,6 @@ INLINE void step(Run *run, scalar t, scalar h, real y[DIM])
             mean[POSITION(i)] = along(y[VELOCITY(i)], h, quadrature(gauss_ba, slopes[VELOCITY(i)]));
     EACH(i, DIM)
         advance(run, y, i, h, mean[i]);
-    EACH_UNKNOWN(i)
-        EACH_GROUP(g)
-            memory->slopes[i][g] = slopes[i][g];
+    if (!LOOK_AHEAD)
+        extrapolate(slopes, memory->guess);
 }

@@ -1,6 +1,6 @@
 /* A value at each stage of a collocation method, as stage[GROUPS]. In a single run in double
  * precision the stages lie side by side in vector lanes; otherwise each has a `real` of its own.
- * Sums are taken in the same order either way, so the layout changes no bit. */
+ * Sums are taken in the same order either way, so the vector width changes no bit. */
 #ifndef KERNEL_STAGE_H
 #define KERNEL_STAGE_H
 

@@ -106,8 +106,9 @@ static void add_entry(ConfigSection *section, char *key, char *value)
 /* Releases the section's entries. */
 static void write_section(Text *out, char *kind, ConfigSection section)
 {
+    static char no_name[] = "";
     section.kind = kind;
-    section.name = (char[]){""};
+    section.name = no_name;
     if (section.entry_count)
         config_write_section(out, &section);
     free(section.entries);

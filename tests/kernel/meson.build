@@ -19,6 +19,7 @@ foreach sample : [
   'simple dprkn12 adaptive',
   'simple pefrl lanes libm',
   'double gauss16',
+  'damped gauss16',
   'damped gauss4 lanes',
   'spring verlet',
   'slack-spring heun locate',
