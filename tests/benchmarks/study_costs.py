@@ -3,6 +3,7 @@
 Each target is a ratio measured in one run, or a limit on memory."""
 
 import os
+import statistics
 import time
 
 import e2e
@@ -58,8 +59,11 @@ class StudyCosts(e2e.TestCase):
             )
 
         for options in (["--no-timing"], []):
-            few = self.cost_of("few", sweep(1000), *options)
+            # The small sweep is sampled before and after the large, as a machine's speed wanders.
+            small = [self.cost_of(f"before{i}", sweep(1000), *options) for i in range(3)]
             many = self.cost_of("many", sweep(10000), *options)
+            small += [self.cost_of(f"after{i}", sweep(1000), *options) for i in range(3)]
+            few = [statistics.mean(column) for column in zip(*small)]
             print(
                 f"{'untimed' if options else 'timed'}: 1,000 runs take {few[0]:.1f} s and "
                 f"{few[1]:.0f} MB, and 10,000 take {many[0] / few[0]:.1f} and "

@@ -1,0 +1,52 @@
+# Run gnuplot on this file from inside its folder. It draws SVG, unless you
+# put -e 'format="pdf"' or -e 'format="png"' before the file's name.
+set encoding utf8
+set datafile separator comma
+data = "./energy-by-step-euler-cromer.csv"
+stats data skip 1 using 0 nooutput
+if (!exists("STATS_records")) { exit error "cannot read " . data }
+if (!exists("format")) { format = "svg" }
+if (!exists("target")) { target = "./energy-by-step-euler-cromer." . format }
+if (format eq "svg") { set terminal svg size 720,560 font "sans-serif,13" background "white" }
+if (format eq "png") { set terminal pngcairo size 1440,1120 font "sans-serif,13" fontscale 1.5 linewidth 2 pointscale 2.3 }
+if (format eq "pdf") { set terminal pdfcairo size 7.2in,5.6in font "sans-serif,13" fontscale 0.54 linewidth 1.3 pointscale 0.9 }
+set output target
+set border 3 lc rgb "#444444"
+set tics nomirror out scale 0.5,0.25
+set xtics offset 0,0.3; set xlabel offset 0,0.8
+set ytics offset 0.4,0; set ylabel offset 0.8,0
+set grid ytics lt 1 lc rgb "#e8e8e8"
+set key Left reverse samplen 1.7 noenhanced
+set format xy "%g"; set clip two
+set multiplot
+set label "Driven pendulum: energy by step, euler-cromer" at screen 0.5,0.9695 center font ",15" noenhanced
+
+set lmargin at screen 0.1167; set rmargin at screen 0.9750
+set tmargin at screen 0.9304; set bmargin at screen 0.5732
+set xlabel "" noenhanced
+unset logscale x; set xrange [0:80]
+set xtics 1e+01
+set ylabel "E (J)" noenhanced
+unset logscale y; set yrange [-1.97900183:1.09278844]
+set ytics 5e-01
+plot \
+  data skip 1 every ::0::271 using 2:3 with lines lc rgb "#e8a673" lw 1.3 title "dt = 0.01" at screen 0.3162,0.0348, \
+  data skip 1 every ::272::516 using 2:3 with lines lc rgb "#c55700" lw 1.3 title "dt = 0.005" at screen 0.4743,0.0348, \
+  data skip 1 every ::517::778 using 2:3 with lines lc rgb "#552600" lw 1.3 title "dt = 0.001" at screen 0.6430,0.0348
+unset label
+
+set lmargin at screen 0.1167; set rmargin at screen 0.9750
+set tmargin at screen 0.5107; set bmargin at screen 0.1536
+set xlabel "t (s)" noenhanced
+unset logscale x; set xrange [0:80]
+set xtics 1e+01
+set ylabel "E − true E (J)" noenhanced
+unset logscale y; set yrange [-0.258124541:0.225162849]
+set ytics 1e-01
+plot \
+  data skip 1 every ::779::1064 using 2:3 with lines lc rgb "#e8a673" lw 1.3 notitle, \
+  data skip 1 every ::1065::1345 using 2:3 with lines lc rgb "#c55700" lw 1.3 notitle, \
+  data skip 1 every ::1346::1580 using 2:3 with lines lc rgb "#552600" lw 1.3 notitle
+unset label
+unset multiplot
+unset output

@@ -1,0 +1,39 @@
+# Run gnuplot on this file from inside its folder. It draws SVG, unless you
+# put -e 'format="pdf"' or -e 'format="png"' before the file's name.
+set encoding utf8
+set datafile separator comma
+data = "./energy-closeup.csv"
+stats data skip 1 using 0 nooutput
+if (!exists("STATS_records")) { exit error "cannot read " . data }
+if (!exists("format")) { format = "svg" }
+if (!exists("target")) { target = "./energy-closeup." . format }
+if (format eq "svg") { set terminal svg size 720,464 font "sans-serif,13" background "white" }
+if (format eq "png") { set terminal pngcairo size 1440,928 font "sans-serif,13" fontscale 1.5 linewidth 2 pointscale 2.3 }
+if (format eq "pdf") { set terminal pdfcairo size 7.2in,4.64in font "sans-serif,13" fontscale 0.54 linewidth 1.3 pointscale 0.9 }
+set output target
+set border 3 lc rgb "#444444"
+set tics nomirror out scale 0.5,0.25
+set xtics offset 0,0.3; set xlabel offset 0,0.8
+set ytics offset 0.4,0; set ylabel offset 0.8,0
+set grid ytics lt 1 lc rgb "#e8e8e8"
+set key Left reverse samplen 1.7 noenhanced
+set format xy "%g"; set clip two
+set multiplot
+set label "Driven pendulum: the energy close up" at screen 0.5,0.9631 center font ",15" noenhanced
+
+set lmargin at screen 0.1167; set rmargin at screen 0.9750
+set tmargin at screen 0.9159; set bmargin at screen 0.2263
+set xlabel "t (s)" noenhanced
+unset logscale x; set xrange [0:2.604165]
+set xtics 5e-01
+set ylabel "E (J)" noenhanced
+unset logscale y; set yrange [-1.8568515:-1.4722585]
+set ytics 5e-02
+plot \
+  data skip 1 every ::0::62 using 2:3 with lines lc rgb "#c2c2c2" lw 4 title "reference" at screen 0.2487,0.0830, \
+  data skip 1 every ::63::129 using 2:3 with lines lc rgb "#e8a673" lw 1.3 title "euler-cromer, dt = 0.01" at screen 0.2487,0.0420, \
+  data skip 1 every ::130::196 using 2:3 with lines lc rgb "#c55700" lw 1.3 title "euler-cromer, dt = 0.005" at screen 0.5639,0.0830, \
+  data skip 1 every ::197::258 using 2:3 with lines lc rgb "#552600" lw 1.3 title "euler-cromer, dt = 0.001" at screen 0.5639,0.0420
+unset label
+unset multiplot
+unset output

@@ -1,0 +1,41 @@
+# Run gnuplot on this file from inside its folder. It draws SVG, unless you
+# put -e 'format="pdf"' or -e 'format="png"' before the file's name.
+set encoding utf8
+set datafile separator comma
+data = "./error-vs-evaluations.csv"
+stats data skip 1 using 0 nooutput
+if (!exists("STATS_records")) { exit error "cannot read " . data }
+if (!exists("format")) { format = "svg" }
+if (!exists("target")) { target = "./error-vs-evaluations." . format }
+if (format eq "svg") { set terminal svg size 720,445 font "sans-serif,13" background "white" }
+if (format eq "png") { set terminal pngcairo size 1440,890 font "sans-serif,13" fontscale 1.5 linewidth 2 pointscale 2.3 }
+if (format eq "pdf") { set terminal pdfcairo size 7.2in,4.45in font "sans-serif,13" fontscale 0.54 linewidth 1.3 pointscale 0.9 }
+set output target
+set border 3 lc rgb "#444444"
+set tics nomirror out scale 0.5,0.25
+set xtics offset 0,0.3; set xlabel offset 0,0.8
+set ytics offset 0.4,0; set ylabel offset 0.8,0
+set grid ytics lt 1 lc rgb "#e8e8e8"
+set key Left reverse samplen 1.7 noenhanced
+set format xy "%g"; set clip two
+set multiplot
+set label "Driven pendulum: error against evaluations" at screen 0.5,0.9616 center font ",15" noenhanced
+
+set lmargin at screen 0.1167; set rmargin at screen 0.9750
+set tmargin at screen 0.9124; set bmargin at screen 0.1933
+set xlabel "evaluations of the right-hand side" noenhanced
+unset logscale x; set xrange [6591.85411:388358.109]; set logscale x
+set xtics ("10^{3}" 1e3, "" 2e3 1, "" 3e3 1, "" 4e3 1, "" 5e3 1, "" 6e3 1, "" 7e3 1, "" 8e3 1, "" 9e3 1, "10^{4}" 1e4, "" 2e4 1, "" 3e4 1, "" 4e4 1, "" 5e4 1, "" 6e4 1, "" 7e4 1, "" 8e4 1, "" 9e4 1, "10^{5}" 1e5, "" 2e5 1, "" 3e5 1, "" 4e5 1, "" 5e5 1, "" 6e5 1, "" 7e5 1, "" 8e5 1, "" 9e5 1)
+set ylabel "final error (rad, rad/s)" noenhanced
+unset logscale y; set yrange [4.48277956e-08:1.41340461]; set logscale y
+set ytics ("10^{-8}" 1e-8, "10^{-7}" 1e-7, "10^{-6}" 1e-6, "10^{-5}" 1e-5, "10^{-4}" 1e-4, "10^{-3}" 1e-3, "10^{-2}" 1e-2, "10^{-1}" 1e-1, "10^{0}" 1e0)
+plot \
+  data skip 1 every ::0::6 using 2:3 with lines lc rgb "#d4d4d4" lw 6 title "frontier" at screen 0.1222,0.0551, \
+  data skip 1 every ::7::9 using 2:3 with linespoints lc rgb "#d55e00" lw 1.3 pt 5 ps 0.7 title "euler-cromer" at screen 0.2698,0.0551, \
+  data skip 1 every ::10::11 using 2:3 with linespoints lc rgb "#0072b2" lw 1.3 pt 7 ps 0.7 title "rk4" at screen 0.4594,0.0551, \
+  data skip 1 every ::12::13 using 2:3 with linespoints lc rgb "#cc79a7" lw 1.3 pt 5 ps 0.7 title "gsl-bsimp" at screen 0.5547,0.0551, \
+  data skip 1 every ::14::15 using 2:3 with linespoints lc rgb "#56b4e9" lw 1.3 pt 13 ps 0.7 title "gsl-msadams" at screen 0.7128,0.0551, \
+  data skip 1 every ::16::17 using 2:3 with linespoints lc rgb "#0072b2" lw 1.3 dt (7,4) pt 11 ps 0.7 title "gsl-msbdf" at screen 0.8919,0.0551
+unset label
+unset multiplot
+unset output

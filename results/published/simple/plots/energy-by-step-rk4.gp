@@ -1,0 +1,39 @@
+# Run gnuplot on this file from inside its folder. It draws SVG, unless you
+# put -e 'format="pdf"' or -e 'format="png"' before the file's name.
+set encoding utf8
+set datafile separator comma
+data = "./energy-by-step-rk4.csv"
+stats data skip 1 using 0 nooutput
+if (!exists("STATS_records")) { exit error "cannot read " . data }
+if (!exists("format")) { format = "svg" }
+if (!exists("target")) { target = "./energy-by-step-rk4." . format }
+if (format eq "svg") { set terminal svg size 720,445 font "sans-serif,13" background "white" }
+if (format eq "png") { set terminal pngcairo size 1440,890 font "sans-serif,13" fontscale 1.5 linewidth 2 pointscale 2.3 }
+if (format eq "pdf") { set terminal pdfcairo size 7.2in,4.45in font "sans-serif,13" fontscale 0.54 linewidth 1.3 pointscale 0.9 }
+set output target
+set border 3 lc rgb "#444444"
+set tics nomirror out scale 0.5,0.25
+set xtics offset 0,0.3; set xlabel offset 0,0.8
+set ytics offset 0.4,0; set ylabel offset 0.8,0
+set grid ytics lt 1 lc rgb "#e8e8e8"
+set key Left reverse samplen 1.7 noenhanced
+set format xy "%g"; set clip two
+set multiplot
+set label "Simple pendulum: energy by step, rk4" at screen 0.5,0.9616 center font ",15" noenhanced
+
+set lmargin at screen 0.1167; set rmargin at screen 0.9750
+set tmargin at screen 0.9124; set bmargin at screen 0.1933
+set xlabel "t (s)" noenhanced
+unset logscale x; set xrange [0:80]
+set xtics 1e+01
+set ylabel "E (10⁻⁷ J)" noenhanced
+unset logscale y; set yrange [-7.43158054e-07:6.28023154e-08]
+set ytics ("-7" -7e-07, "-6" -6e-07, "-5" -5e-07, "-4" -4e-07, "-3" -3e-07, "-2" -2e-07, "-1" -1e-07, "0" 0)
+plot \
+  data skip 1 every ::0::278 using 2:3 with lines lc rgb "#73b1d5" lw 1.3 title "dt = 0.01" at screen 0.2267,0.0438, \
+  data skip 1 every ::279::543 using 2:3 with lines lc rgb "#1980ba" lw 1.3 title "dt = 0.005" at screen 0.3848,0.0438, \
+  data skip 1 every ::544::545 using 2:3 with lines lc rgb "#005686" lw 1.3 title "dt = 0.001" at screen 0.5534,0.0438, \
+  data skip 1 every ::546::547 using 2:3 with lines lc rgb "#002e47" lw 1.3 title "dt = 0.0005" at screen 0.7220,0.0438
+unset label
+unset multiplot
+unset output
