@@ -25,7 +25,11 @@ foreach folder : [
 endforeach
 
 # These repeat at length what shorter tests already reach, so the pass under sanitizers skips them.
-exhaustive = ['method/long_runs', 'study/verdicts', 'cli/manual']
+# They start first, so that no core waits on them at the end.
+exhaustive = [
+  'method/long_runs', 'method/against_scipy', 'study/verdicts', 'study/findings', 'cli/manual',
+  'cli/random_kills',
+]
 
 foreach entry : unit_tests
   parts = entry.split('/')
@@ -33,7 +37,10 @@ foreach entry : unit_tests
     entry.underscorify(), parts[0] / 'test_' + parts[1] + '.c', dependencies: test_support,
   )
   suites = [parts[0]] + (entry in exhaustive ? ['exhaustive'] : [])
-  test(parts[1], program, suite: suites, env: test_environment, timeout: 300)
+  test(
+    parts[1], program, suite: suites, priority: suites.length() - 1, env: test_environment,
+    timeout: 300,
+  )
 endforeach
 
 foreach entry : e2e_tests
@@ -41,6 +48,7 @@ foreach entry : e2e_tests
   suites = [parts[0]] + (entry in exhaustive ? ['exhaustive'] : [])
   test(
     parts[1], python, args: files(parts[0] / 'test_' + parts[1] + '.py'),
-    depends: [pendulab, man_page, completion], suite: suites, env: test_environment, timeout: 600,
+    depends: [pendulab, man_page, completion], suite: suites, priority: suites.length() - 1,
+    env: test_environment, timeout: 600,
   )
 endforeach
