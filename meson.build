@@ -19,13 +19,13 @@ add_project_arguments(
 
 libraries = [
   dependency('gsl'),
-  dependency('inih'),
   dependency('jansson'),
   dependency('mpfr'),
   dependency('gmp'),
   dependency('libxxhash'),
   dependency('threads'),
   dependency('dl'),
+  cc.find_library('unistring', has_headers: 'unistr.h'),
   cc.find_library('m'),
 ]
 
@@ -40,6 +40,9 @@ install_data(
 documentation = get_option('datadir') / 'doc/pendulab'
 install_subdir('docs', install_dir: documentation)
 install_subdir('experiments', install_dir: documentation)
+stepper_header = 'src/kernel/pendulab_stepper.h'
+install_headers(stepper_header)
+install_data(stepper_header, install_dir: documentation, preserve_path: true) # the manual links to it
 
 # Reruns the studies that the repository publishes.
 run_target(

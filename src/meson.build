@@ -1,15 +1,19 @@
 # Each folder adds its files to `sources`, and includes only the folders before it.
 sources = []
 foreach layer : [
-  'base', 'config', 'expr', 'model', 'method', 'backend', 'reference', 'results', 'study', 'report',
+  'base', 'config', 'expr', 'model', 'method', 'backend', 'reference', 'results', 'experiment',
+  'measure', 'verdict', 'study', 'recommend', 'audit', 'check', 'compare', 'export', 'plot',
+  'report', 'animate',
 ]
   subdir(layer)
 endforeach
 
-# Every file in these folders is built into the program, so that it runs from anywhere.
+# These files, and all in these folders, are built into the program, so that it runs from anywhere.
 embedded_folders = [
   'experiments', 'experiments/systems', 'experiments/steppers', 'src/kernel',
-  'src/method/coefficients', 'src/report/assets', 'src/cli/assets',
+  'src/kernel/number', 'src/kernel/steppers', 'src/kernel/steppers/stiff', 'src/kernel/driver',
+  'src/method/coefficients', 'src/report/html/assets', 'src/cli/assets',
+  'src/export/assets', 'src/backend/gsl_newton.c', 'src/backend/gsl_newton.h', 'src/base/memory.h',
 ]
 sources += custom_target(
   output: 'embedded_files.c',

@@ -13,30 +13,40 @@ test_environment.set('PENDULAB', pendulab.full_path())
 test_environment.set('PYTHONPATH', meson.current_source_dir() / 'support')
 test_environment.set('PYTHONDONTWRITEBYTECODE', '1')
 
-# These two need more packages and time, so they run only when asked for with --suite.
-add_test_setup('default', exclude_suites: ['install', 'cluster'], is_default: true)
+# These need more packages and time, so they run only when asked for with --suite.
+add_test_setup(
+  'default', exclude_suites: ['exhaustive', 'install', 'cluster', 'toolchains'], is_default: true,
+)
 
 subdir('support')
 foreach folder : [
-  'base', 'config', 'expr', 'model', 'kernel', 'method', 'backend', 'reference', 'results', 'study',
-  'report', 'cli', 'fuzz', 'benchmarks', 'peers', 'install', 'cluster',
+  'base', 'config', 'expr', 'model', 'kernel', 'method', 'backend', 'reference', 'results',
+  'experiment', 'measure', 'verdict', 'study', 'recommend', 'audit', 'check', 'compare',
+  'export', 'plot', 'report', 'animate',
+  'cli', 'layout', 'fuzz', 'benchmarks', 'peers', 'install', 'cluster', 'toolchains',
 ]
   subdir(folder)
 endforeach
 
-# These repeat at length what shorter tests already reach, so the pass under sanitizers skips them.
-# They start first, so that no core waits on them at the end.
-exhaustive = [
-  'method/long_runs', 'method/against_scipy', 'study/verdicts', 'study/findings', 'cli/manual',
-  'cli/random_kills',
-]
+# Further suites. Both repeat at length what shorter tests already reach, so the pass under
+# sanitizers skips them. They start first, so that no core waits on them at the end.
+more_suites = {
+  'long': ['cli/manual', 'method/against_scipy'],
+  'exhaustive': [
+    'check/check', 'cli/random_kills', 'export/engines', 'measure/invariance', 'measure/trends',
+    'method/long_runs', 'verdict/findings', 'verdict/shipped', 'verdict/theory', 'verdict/verdicts',
+  ],
+}
 
 foreach entry : unit_tests
   parts = entry.split('/')
   program = executable(
     entry.underscorify(), parts[0] / 'test_' + parts[1] + '.c', dependencies: test_support,
   )
-  suites = [parts[0]] + (entry in exhaustive ? ['exhaustive'] : [])
+  suites = [parts[0]]
+  foreach suite, entries : more_suites
+    suites += entry in entries ? [suite] : []
+  endforeach
   test(
     parts[1], program, suite: suites, priority: suites.length() - 1, env: test_environment,
     timeout: 300,
@@ -45,7 +55,10 @@ endforeach
 
 foreach entry : e2e_tests
   parts = entry.split('/')
-  suites = [parts[0]] + (entry in exhaustive ? ['exhaustive'] : [])
+  suites = [parts[0]]
+  foreach suite, entries : more_suites
+    suites += entry in entries ? [suite] : []
+  endforeach
   test(
     parts[1], python, args: files(parts[0] / 'test_' + parts[1] + '.py'),
     depends: [pendulab, man_page, completion], suite: suites, priority: suites.length() - 1,

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <string.h>
+#include <sys/statvfs.h>
 
 #include "backend/toolchain.h"
 #include "base/embedded.h"
@@ -9,16 +10,22 @@
 #include "base/hash.h"
 #include "base/interrupt.h"
 #include "base/memory.h"
+#include "base/progress.h"
 
 static const char header_folder[] = "src/kernel";
 enum { LIBRARY_LIMIT = 1 << 30, CHECKSUM_BYTES = sizeof(Digest) - 1 };
+
+static bool is_kernel_header(const EmbeddedFile *file)
+{
+    return starts_with(file->folder, header_folder);
+}
 
 static Digest cache_key(const Toolchain *toolchain, const KernelSource *source)
 {
     Text all = {0};
     text_printf(&all, "%s %s\n%s", toolchain->identity, source->optimisation, source->kernel);
     for (size_t i = 0; i < embedded_file_count; i++)
-        if (strcmp(embedded_files[i].folder, header_folder) == 0)
+        if (is_kernel_header(&embedded_files[i]))
             text_add(&all, embedded_files[i].text);
     Digest key = digest_of(all.data, all.length);
     text_free(&all);
@@ -64,14 +71,24 @@ static Status write_in(const char *folder, const char *name, const char *text, E
     return status;
 }
 
+static Status write_header(const char *root, const EmbeddedFile *header, Error *err)
+{
+    char *folder = string_printf("%s%s", root, header->folder + strlen(header_folder));
+    Status status = make_folders(folder, err);
+    if (status == OK)
+        status = write_in(folder, header->name, header->text, err);
+    free(folder);
+    return status;
+}
+
 static Status write_sources(const char *folder, const KernelSource *source, Error *err)
 {
     Status status = write_in(folder, "kernel.c", source->kernel, err);
     if (status == OK && source->user)
         status = write_in(folder, "user.c", source->user, err);
     for (size_t i = 0; i < embedded_file_count && status == OK; i++)
-        if (strcmp(embedded_files[i].folder, header_folder) == 0)
-            status = write_in(folder, embedded_files[i].name, embedded_files[i].text, err);
+        if (is_kernel_header(&embedded_files[i]))
+            status = write_header(folder, &embedded_files[i], err);
     return status;
 }
 
@@ -81,16 +98,23 @@ static Status build(const Toolchain *toolchain, const KernelSource *source, cons
 {
     char *kernel = path_join(folder, "kernel.c"), *user = path_join(folder, "user.c");
     char *user_folder = source->user ? path_folder(source->user_path) : NULL;
-    const char *arguments[16] = {source->optimisation, "-shared", "-pipe", "-o", built, kernel};
-    size_t count = 6;
+    const char *arguments[20] = {
+        source->optimisation, "-shared", "-pipe", "-I", folder, "-o", built, kernel};
+    size_t count = 8;
     if (source->user) {
-        const char *more[] = {user,      "-I",        folder,
-                              "-iquote", user_folder, "-Werror=implicit-function-declaration"};
+        const char *more[] = {user, "-iquote", user_folder,
+                              "-Werror=implicit-function-declaration"};
         for (size_t i = 0; i < COUNT_OF(more); i++)
             arguments[count++] = more[i];
         if (!toolchain->clang &&
             !toolchain->sanitized) /* clang's needs a linker that may be absent */
             arguments[count++] = "-flto";
+        /* As the built-in steppers' loops are, so that the state stays in registers. clang does so
+         * by itself. */
+        if (!toolchain->clang && source->unroll_user) {
+            arguments[count++] = "-fpeel-loops";
+            arguments[count++] = "-fno-tree-loop-vectorize";
+        }
         if (!toolchain->sanitized)
             arguments[count++] = "-Wl,--no-undefined";
     }
@@ -98,7 +122,10 @@ static Status build(const Toolchain *toolchain, const KernelSource *source, cons
 
     Text output = {0};
     Status status = OK;
-    if (toolchain_run(toolchain, arguments, NULL, &output) == 0)
+    Wait *wait = wait_start("compiling the system for this CPU");
+    int code = toolchain_run(toolchain, arguments, folder, &output);
+    wait_end(wait);
+    if (code == 0)
         status = OK;
     else if (interrupted())
         status = fail(err, INTERRUPTED, "interrupted");
@@ -122,6 +149,25 @@ static bool open_library(const Kernel **kernel, void **library, const char *path
     return *kernel != NULL;
 }
 
+static bool open_cached(const Kernel **kernel, void **library, const char *cached)
+{
+    if (!cached || !is_intact(cached))
+        return false;
+    cache_mark_used(cached);
+    return open_library(kernel, library, cached);
+}
+
+static Status explain_not_loaded(const char *folder, Error *err)
+{
+    struct statvfs volume;
+    if (statvfs(folder, &volume) != 0 || !(volume.f_flag & ST_NOEXEC))
+        return fail(err, FAILED, "cannot load a compiled kernel: %s", dlerror());
+    return fail(err, FAILED,
+                "cannot load a compiled kernel: %s is on a file system that is mounted noexec\n"
+                "  Set TMPDIR to a folder where programs may run.",
+                folder);
+}
+
 static Status build_and_open(const Kernel **kernel, void **library, const Toolchain *toolchain,
                              const KernelSource *source, const char *cached, Error *err)
 {
@@ -137,8 +183,8 @@ static Status build_and_open(const Kernel **kernel, void **library, const Toolch
         keep_in_cache(built, cached);
     /* Either place may forbid running code. */
     if (status == OK && !open_library(kernel, library, built) &&
-        !(cached && is_intact(cached) && open_library(kernel, library, cached)))
-        status = fail(err, FAILED, "cannot load a compiled kernel: %s", dlerror());
+        !open_cached(kernel, library, cached))
+        status = explain_not_loaded(folder, err);
     remove_tree(folder);
     free(built);
     free(folder);
@@ -156,7 +202,7 @@ Status kernel_load(const Kernel **kernel, void **library, const KernelSource *so
         source->user || !cache_folder()
             ? NULL
             : string_printf("%s/kernels/%s.so", cache_folder(), cache_key(toolchain, source).hex);
-    if (!(cached && is_intact(cached) && open_library(kernel, library, cached)))
+    if (!open_cached(kernel, library, cached))
         status = build_and_open(kernel, library, toolchain, source, cached, err);
     free(cached);
     return status;

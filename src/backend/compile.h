@@ -2,7 +2,7 @@
 #ifndef BACKEND_COMPILE_H
 #define BACKEND_COMPILE_H
 
-#include "backend/source.h"
+#include "backend/source/source.h"
 #include "kernel/abi.h"
 
 /* Release *library with dlclose, after which *kernel is gone. Thread-safe. */

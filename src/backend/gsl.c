@@ -6,29 +6,41 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "backend/gsl_newton.h"
 #include "base/memory.h"
-
-/* At fixed steps, the tolerance of the implicit steppers' Newton iteration. A huge one would stop
- * the iteration early and cost them their order. */
-static const double newton_tolerance = 1e-12;
 
 static const struct {
     const char *name;
     const gsl_odeiv2_step_type *const *type;
+    bool iterates; /* by Newton's method, even at fixed steps */
 } steppers[] = {
-    {"rk2", &gsl_odeiv2_step_rk2},       {"rk4", &gsl_odeiv2_step_rk4},
-    {"rkf45", &gsl_odeiv2_step_rkf45},   {"rkck", &gsl_odeiv2_step_rkck},
-    {"rk8pd", &gsl_odeiv2_step_rk8pd},   {"rk1imp", &gsl_odeiv2_step_rk1imp},
-    {"rk2imp", &gsl_odeiv2_step_rk2imp}, {"rk4imp", &gsl_odeiv2_step_rk4imp},
-    {"bsimp", &gsl_odeiv2_step_bsimp},   {"msadams", &gsl_odeiv2_step_msadams},
-    {"msbdf", &gsl_odeiv2_step_msbdf},
+    {"rk2", &gsl_odeiv2_step_rk2, false},      {"rk4", &gsl_odeiv2_step_rk4, false},
+    {"rkf45", &gsl_odeiv2_step_rkf45, false},  {"rkck", &gsl_odeiv2_step_rkck, false},
+    {"rk8pd", &gsl_odeiv2_step_rk8pd, false},  {"rk1imp", &gsl_odeiv2_step_rk1imp, true},
+    {"rk2imp", &gsl_odeiv2_step_rk2imp, true}, {"rk4imp", &gsl_odeiv2_step_rk4imp, true},
+    {"bsimp", &gsl_odeiv2_step_bsimp, false},  {"msadams", &gsl_odeiv2_step_msadams, false},
+    {"msbdf", &gsl_odeiv2_step_msbdf, false},
 };
+
+static size_t stepper_row(const char *name)
+{
+    size_t row = 0;
+    while (row + 1 < COUNT_OF(steppers) && strcmp(steppers[row].name, name) != 0)
+        row++;
+    return row;
+}
+
+bool gsl_iterates(const char *name)
+{
+    return steppers[stepper_row(name)].iterates;
+}
 
 typedef struct {
     Library library;
     gsl_odeiv2_system system;
     gsl_odeiv2_driver *driver; /* holds the parts together, but never steps: see below */
     double *estimate;
+    NewtonControl *newton; /* for fixed steps that iterate, else NULL */
 } Adapter;
 
 static void restart(void *self, const Callbacks *callbacks)
@@ -38,12 +50,16 @@ static void restart(void *self, const Callbacks *callbacks)
     adapter->system.jacobian = callbacks->jacobian;
     adapter->system.params = callbacks->run;
     gsl_odeiv2_driver_reset(adapter->driver);
+    if (adapter->newton)
+        newton_control_reset(adapter->newton);
 }
 
 /* The driver's fixed-step call tests the error, sums t and spends an extra evaluation. */
 static int step(void *self, double t, double h, double *y)
 {
     Adapter *adapter = self;
+    if (adapter->newton)
+        return newton_control_step(adapter->newton, t, h, y);
     int code = gsl_odeiv2_step_apply(adapter->driver->s, t, h, y, adapter->estimate, NULL, NULL,
                                      &adapter->system);
     /* bsimp gives up on a step by returning success with an infinite error estimate. */
@@ -75,18 +91,18 @@ Library *gsl_library_new(const char *name, size_t dim, double tolerance, double 
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, stop_aborting);
 
-    size_t row = 0;
-    while (row + 1 < COUNT_OF(steppers) && strcmp(steppers[row].name, name) != 0)
-        row++;
+    size_t row = stepper_row(name);
     Adapter *adapter = allocate(1, sizeof *adapter);
     adapter->library = (Library){adapter, restart, step, adapt};
     adapter->system.dimension = dim;
     adapter->estimate = allocate(dim, sizeof *adapter->estimate);
-    adapter->driver = gsl_odeiv2_driver_alloc_y_new(
-        &adapter->system, *steppers[row].type, 1, tolerance > 0 ? abs_tolerance : newton_tolerance,
-        tolerance > 0 ? tolerance : newton_tolerance);
+    bool fixed = !(tolerance > 0); /* the driver then wants tolerances, but none is read */
+    adapter->driver = gsl_odeiv2_driver_alloc_y_new(&adapter->system, *steppers[row].type, 1,
+                                                    fixed ? 1 : abs_tolerance, tolerance);
     if (!adapter->driver)
         abort(); /* out of memory */
+    if (fixed && steppers[row].iterates)
+        adapter->newton = newton_control_new(adapter->driver->s, &adapter->system);
     return &adapter->library;
 }
 
@@ -96,6 +112,7 @@ void gsl_library_free(Library *library)
         return;
     Adapter *adapter = library->self;
     gsl_odeiv2_driver_free(adapter->driver);
+    newton_control_free(adapter->newton);
     free(adapter->estimate);
     free(adapter);
 }

@@ -10,6 +10,8 @@ Library *gsl_library_new(const char *name, size_t dim, double tolerance, double 
 void gsl_library_free(Library *library); /* Accepts NULL. */
 
 /* What one of its error codes means for a run. */
+/* Whether fixed steps of this stepper go through gsl_newton.h. */
+bool gsl_iterates(const char *name);
 const char *gsl_library_explain(int code, bool adaptive);
 
 #endif

@@ -1,4 +1,5 @@
-/* Runs a user's stepper in a child process, so that a crash or a hang costs only its own run. */
+#include "backend/isolate.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -11,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "backend/loaded.h"
+#include "backend/host.h"
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/memory.h"
@@ -26,6 +27,8 @@ typedef struct {
 enum { ROW_PIPE = 3, WAIT_MILLISECONDS = 20 };
 /* The kernel stops itself at the time limit. This much later, it is stuck inside one step. */
 static const double grace_seconds = 1;
+/* A new process takes microseconds to touch its pages, which is nothing in a run this long. */
+static const double self_warming_seconds = 0.002;
 
 static void send_rows(void *context, const double *rows, size_t count)
 {
@@ -45,6 +48,30 @@ static void leave_at_once(void)
     _exit(1);
 }
 
+/* Makes a run first, so that the timed ones find the process as warm as a built-in method does.
+ * Gives whether they all ended in the same state. */
+static bool run_warm(const Stepper *stepper, const Problem *problem, Wide *final, Outcome *outcome)
+{
+    size_t dim = stepper->system->dim;
+    Problem once = *problem;
+    once.repeats = 1;
+    run_here(stepper, &once, NULL, final, outcome);
+    if (problem->repeats == 1 && outcome->seconds > self_warming_seconds)
+        return true;
+    Wide *first = duplicate(final, dim, sizeof *first);
+    statics_reset(stepper->statics);
+    bool same = run_here(stepper, problem, NULL, final, outcome);
+    for (size_t i = 0; i < dim; i++)
+        same = same && wide_difference(final[i], first[i]) == 0;
+    free(first);
+    return same;
+}
+
+static bool is_timed(const Problem *problem, bool observed)
+{
+    return problem->repeats > 0 && !observed;
+}
+
 static _Noreturn void be_child(const Stepper *stepper, const Problem *problem, bool observed,
                                int pipe_end, Report *report)
 {
@@ -53,19 +80,21 @@ static _Noreturn void be_child(const Stepper *stepper, const Problem *problem, b
     dup2(STDERR_FILENO, STDOUT_FILENO);
     dup2(pipe_end, ROW_PIPE);
     closefrom(ROW_PIPE + 1);
-    size_t row_bytes = (ROW_STATE + stepper->system->dim) * sizeof(double);
-    report->repeatable =
-        run_here(stepper, problem, observed ? &(Observer){send_rows, &row_bytes} : NULL,
-                 report->final, &report->outcome);
+    size_t row_bytes = row_width(stepper->system) * sizeof(double);
+    const Observer sender = {.see = send_rows, .context = &row_bytes};
+    report->repeatable = is_timed(problem, observed)
+                             ? run_warm(stepper, problem, report->final, &report->outcome)
+                             : run_here(stepper, problem, observed ? &sender : NULL, report->final,
+                                        &report->outcome);
     report->finished = true;
     _exit(0);
 }
 
 /* Passes rows on until the child closes the pipe. Gives false if that took too long. */
-static bool relay_rows(int pipe_end, size_t dim, const Observer *observer, double deadline,
-                       Wide *final, Outcome *outcome)
+static bool relay_rows(int pipe_end, const System *system, const Observer *observer,
+                       double deadline, Wide *final, Outcome *outcome)
 {
-    size_t width = ROW_STATE + dim, row_bytes = width * sizeof(double);
+    size_t width = row_width(system), row_bytes = width * sizeof(double);
     size_t capacity = (1 + 65536 / row_bytes) * row_bytes, held = 0;
     double *rows = allocate(capacity, 1);
     bool closed = false;
@@ -81,7 +110,7 @@ static bool relay_rows(int pipe_end, size_t dim, const Observer *observer, doubl
         observer->see(observer->context, rows, count);
         const double *last = rows + (count - 1) * width;
         outcome->t_reached = last[ROW_TIME];
-        for (size_t i = 0; i < dim; i++)
+        for (size_t i = 0; i < system->dim; i++)
             final[i] = wide_of(last[ROW_STATE + i]);
         held -= count * row_bytes;
         memmove(rows, rows + count * width, held);
@@ -124,7 +153,7 @@ static bool run_in_child(const Stepper *stepper, const Problem *problem, const O
     } else {
         double allowed = problem->time_limit * fmax(1, (double)problem->repeats) + grace_seconds;
         double deadline = problem->time_limit > 0 ? clock_seconds() + allowed : INFINITY;
-        bool in_time = relay_rows(ends[0], dim, observer, deadline, final, outcome);
+        bool in_time = relay_rows(ends[0], stepper->system, observer, deadline, final, outcome);
         if (!in_time)
             kill(child, SIGKILL);
         int how = 0;
@@ -147,12 +176,13 @@ static bool run_in_child(const Stepper *stepper, const Problem *problem, const O
 void run_isolated(const Stepper *stepper, const Problem *problem, const Observer *observer,
                   Wide *final, Outcome *outcome)
 {
-    if (run_in_child(stepper, problem, observer, final, outcome) || problem->repeats <= 1 ||
+    if (run_in_child(stepper, problem, observer, final, outcome) || !is_timed(problem, observer) ||
         outcome->status == RUN_TIMED_OUT)
         return;
-    /* The stepper keeps a history in static variables, so each repeat needs a fresh process. */
+    /* The stepper keeps something outside its own variables, as rand() does, so each repeat needs a
+     * fresh process. */
     Problem once = *problem;
-    once.repeats = 1;
+    once.repeats = 0;
     double seconds = 0;
     uint64_t done = 0;
     for (bool going = true; going && done < problem->repeats; done++) {

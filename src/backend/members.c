@@ -2,19 +2,16 @@
 #include <math.h>
 #include <string.h>
 
-#include "backend/loaded.h"
+#include "backend/host.h"
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/memory.h"
 
 static void add_outcome(Outcome *total, const Outcome *part)
 {
-    total->steps += part->steps;
-    total->rejected += part->rejected;
-    total->evaluations += part->evaluations;
-    total->jacobians += part->jacobians;
-    total->events += part->events;
+    counts_add(&total->counts, &part->counts);
     total->seconds += part->seconds;
+    total->missed_firings |= part->missed_firings;
     if (total->status == RUN_OK) {
         total->status = part->status;
         total->t_reached = part->t_reached;
@@ -22,16 +19,23 @@ static void add_outcome(Outcome *total, const Outcome *part)
     }
 }
 
+/* A member's changes; NULL if none are wanted. */
+static double *changes_of(const Members *members, size_t member, const System *system)
+{
+    return members->changes ? members->changes + member * system->quantity_count : NULL;
+}
+
 /* What a member that did not finish leaves behind is not a final state. */
-static void finish_member(const Members *members, size_t member, size_t dim, RunStatus status)
+static void finish_member(const Members *members, size_t member, const System *system,
+                          RunStatus status)
 {
     members->status[member] = status;
     if (status == RUN_OK)
         return;
-    for (size_t i = 0; i < dim; i++)
-        members->final[member * dim + i] = NAN;
-    if (members->energy_change)
-        members->energy_change[member] = NAN;
+    for (size_t i = 0; i < system->dim; i++)
+        members->final[member * system->dim + i] = NAN;
+    for (size_t q = 0; members->changes && q < system->quantity_count; q++)
+        changes_of(members, member, system)[q] = NAN;
 }
 
 static void run_in_lanes(const Stepper *stepper, const Problem *problem, const Members *members,
@@ -40,17 +44,24 @@ static void run_in_lanes(const Stepper *stepper, const Problem *problem, const M
     size_t dim = stepper->system->dim, width = stepper->system->parameter_count + dim;
     size_t size = stepper->kernel->batch_size;
     Host host;
-    host_prepare(&host, problem, false);
+    host_prepare(&host, problem, stepper);
     Ending *endings = allocate(members->count, sizeof *endings);
 
-    host_restart_clock(&host);
+    size_t parameter_count = stepper->system->parameter_count;
+    Wide *parameters = allocate(members->count * parameter_count, sizeof *parameters);
+    for (size_t member = 0; member < members->count; member++)
+        for (size_t i = 0; i < parameter_count; i++)
+            parameters[member * parameter_count + i] = wide_of(members->values[member * width + i]);
+    host_watch_poles(&host, &stepper->poles, parameters, members->count);
+
     double started = clock_seconds();
+    host_start_clock(&host, started);
     for (size_t first = 0; first < members->count; first += size) {
         Batch batch = {
             .count = members->count - first < size ? members->count - first : size,
             .values = members->values + first * width,
             .final = members->final + first * dim,
-            .energy_change = members->energy_change ? members->energy_change + first : NULL,
+            .changes = changes_of(members, first, stepper->system),
             .endings = endings + first,
         };
         if (host.job.ending == END_STOPPED) {
@@ -58,31 +69,45 @@ static void run_in_lanes(const Stepper *stepper, const Problem *problem, const M
                 batch.endings[i] = END_STOPPED;
             continue;
         }
+        host.parameters = parameters + first * parameter_count;
         stepper->kernel->run_batch(&host.job, &batch);
-        total->steps += host.job.counts.steps;
-        total->evaluations += host.job.counts.evaluations;
+        counts_add(&total->counts, &host.job.counts);
+        if (interrupted() || clock_seconds() > host.deadline) /* a short batch may never poll */
+            host.job.ending = END_STOPPED;
     }
-    total->seconds = clock_seconds() - started;
+    total->seconds = clock_seconds() - started - host.deciding_seconds;
 
     for (size_t member = 0; member < members->count; member++) {
         Outcome outcome = {.t_reached = endings[member] == END_DONE ? host.job.end[0] : NAN};
-        outcome_explain(&outcome, endings[member], &host, false);
+        outcome_explain(&outcome, endings[member], &host);
         add_outcome(total, &outcome);
-        finish_member(members, member, dim, outcome.status);
+        finish_member(members, member, stepper->system, outcome.status);
     }
+    free(parameters);
     free(endings);
 }
 
 typedef struct {
-    size_t width;
-    double largest;
-} EnergyWatch;
+    const System *system;
+    double *largest;      /* by quantity, or NULL */
+    const Observer *next; /* or NULL */
+} ChangeWatch;
 
-static void watch_energy(void *context, const double *rows, size_t count)
+static void watch_changes(void *context, const double *rows, size_t count)
 {
-    EnergyWatch *watch = context;
-    for (size_t i = 0; i < count; i++)
-        watch->largest = fmax(watch->largest, fabs(rows[i * watch->width + ROW_ENERGY_CHANGE]));
+    const ChangeWatch *watch = context;
+    const System *system = watch->system;
+    if (watch->next)
+        watch->next->see(watch->next->context, rows, count);
+    for (size_t i = 0; watch->largest && i < count; i++, rows += row_width(system))
+        for (size_t q = 0; q < system->quantity_count; q++)
+            watch->largest[q] = fmax(watch->largest[q], fabs(rows[ROW_CHANGE(system->dim, q)]));
+}
+
+static void pass_firing(void *context, size_t event, const double *row)
+{
+    const Observer *next = ((const ChangeWatch *)context)->next;
+    next->fired(next->context, event, row);
 }
 
 static void run_one_by_one(const Stepper *stepper, const Problem *problem, const Members *members,
@@ -97,19 +122,21 @@ static void run_one_by_one(const Stepper *stepper, const Problem *problem, const
     for (size_t member = 0; member < members->count; member++) {
         for (size_t i = 0; i < width; i++)
             values[i] = wide_of(members->values[member * width + i]);
-        EnergyWatch watch = {ROW_STATE + dim, NAN};
-        Outcome outcome = {.status = RUN_TIMED_OUT, .note = "it passed the time limit"};
+        ChangeWatch watch = {stepper->system, changes_of(members, member, stepper->system),
+                             members->observer};
+        const Observer observer = {watch_changes, &watch, watch.next ? pass_firing : NULL};
+        for (size_t q = 0; watch.largest && q < stepper->system->quantity_count; q++)
+            watch.largest[q] = NAN;
+        Outcome outcome = {0};
+        outcome_explain(&outcome, END_STOPPED, NULL);
         one.time_limit = deadline - clock_seconds();
         if (!interrupted() && one.time_limit > 0)
-            stepper_run(stepper, &one,
-                        members->energy_change ? &(Observer){watch_energy, &watch} : NULL, final,
+            stepper_run(stepper, &one, watch.largest || watch.next ? &observer : NULL, final,
                         &outcome);
         add_outcome(total, &outcome);
         for (size_t i = 0; i < dim; i++)
             members->final[member * dim + i] = final[i].hi;
-        if (members->energy_change)
-            members->energy_change[member] = watch.largest;
-        finish_member(members, member, dim, outcome.status);
+        finish_member(members, member, stepper->system, outcome.status);
     }
     free(values);
     free(final);

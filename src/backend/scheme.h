@@ -2,8 +2,8 @@
 #ifndef BACKEND_SCHEME_H
 #define BACKEND_SCHEME_H
 
+#include "backend/engine.h"
 #include "base/text.h"
-#include "method/method.h"
 #include "model/system.h"
 
 typedef enum {
@@ -21,9 +21,15 @@ typedef struct {
 
 extern const PrecisionInfo precisions[PRECISION_COUNT];
 
+/* What is done about the drift off a system's constraints. */
+typedef enum { STABILISE_NONE, STABILISE_PROJECT, STABILISE_BAUMGARTE, STABILISE_COUNT } Stabilise;
+
+extern const char *const stabilise_names[STABILISE_COUNT];
+
 typedef struct {
     const Method *method;
     Precision precision;
+    Stabilise stabilise;
     bool adaptive; /* driven by a tolerance, not by dt */
     bool compensated, locate_events;
     bool libm;  /* libm's sine and cosine, not the inlined ones */
@@ -35,5 +41,9 @@ bool scheme_equal(const Scheme *a, const Scheme *b);
 /* Whether the scheme can run on the system. Adds the reason to `note` if it cannot, and otherwise
  * whatever a reader of the result should know, which is often nothing. */
 bool scheme_applies(const Scheme *scheme, const System *system, bool conservative, Text *note);
+
+/* Whether a method that is called symplectic is, on this system, neither that nor symmetric, and so
+ * has no reason to keep the energy. */
+bool scheme_loses_symplecticity(const Scheme *scheme, const System *system);
 
 #endif

@@ -19,32 +19,66 @@ Stepper *stepper_new(System *system, const Scheme *scheme);
 Status stepper_load(Stepper *stepper, Error *err);
 void stepper_free(Stepper *stepper); /* Accepts NULL. */
 
-/* Times are in the system's unit, but for time_limit. */
+/* Times are elapsed ones, as in the system (model/elapsed.h). They are in its unit, but for
+ * time_limit. */
 typedef struct {
     const Wide *values; /* the parameters, then the initial state */
     Wide start;         /* the time of the initial state */
     Wide duration, dt;  /* dt is for fixed steps; with both negative, the run goes backwards */
     double tolerance, abs_tolerance; /* for adaptive schemes */
+    double max_step;                 /* the same; 0 for none */
     double time_limit;               /* wall-clock seconds for each repeat; 0 for none */
     uint64_t step_limit;             /* attempts, past which the run has failed; 0 for none */
     uint64_t repeats;                /* for timing; 0 means 1 */
+    bool aside;                      /* it goes on from a row of a run, and no event fires */
 } Problem;
 
-/* A row is these columns and then the states. The energies are NaN where the system has none.
- * ROW_ENERGY_CHANGE is E - E(start), formed before rounding to double. */
-enum { ROW_TIME, ROW_ENERGY, ROW_ENERGY_CHANGE, ROW_KINETIC, ROW_STATE };
+/* The numbers in one of a system's rows, whose layout kernel/abi.h gives. */
+static inline size_t row_width(const System *system)
+{
+    return system->events_act ? ROW_HELD(system->dim, system->quantity_count) + system->held_count
+                              : ROW_VALUE(system->dim, system->quantity_count);
+}
+
+/* The index of the event that has just acted, if this is the row after one; else -1. */
+static inline int row_event(const System *system, const double *row)
+{
+    return system->events_act ? (int)row[ROW_FIRED(system->dim, system->quantity_count)] - 1 : -1;
+}
+
+/* Puts a row's held parameters in their places among `parameters`, and leaves the others. */
+static inline void row_parameters(const System *system, const double *row, double *parameters)
+{
+    for (size_t i = 0, k = 0; k < system->held_count; i++)
+        if (system->symbols[i].held)
+            parameters[i] = row[ROW_HELD(system->dim, system->quantity_count) + k++];
+}
 
 /* Is shown the start and every accepted step, in order and in blocks. It cannot change the run. */
 typedef struct {
     void (*see)(void *context, const double *rows, size_t count);
     void *context;
+    /* If not NULL, it is told of each firing of a user's event, in order, by the event's index in
+     * the system. The row has the time, the state and the quantities' values, before any set. */
+    void (*fired)(void *context, size_t event, const double *row);
 } Observer;
+
+/* Where `zero` is 0, the rate of `state` grows without bound. */
+typedef struct {
+    Expr zero;
+    int state; /* -1 if there is no pole */
+} Pole;
 
 typedef struct {
     RunStatus status;
-    char note[256]; /* why, unless RUN_OK */
+    Ending ending;
+    Pole pole;           /* for END_SINGULAR */
+    char note[256];      /* why it ended early, if it did */
+    bool missed_firings; /* of events that only record: there were too many to follow */
+    bool forgot;         /* a user's stepper kept a history, and lost it to a restart */
+    bool slid;           /* it stuck to a switch, and so took the system's sliding form */
     double t_reached;
-    uint64_t steps, rejected, evaluations, jacobians, events;
+    Counts counts;
     double seconds; /* of one repeat, on average; a fair figure only without an observer */
 } Outcome;
 
@@ -53,13 +87,20 @@ typedef struct {
 void stepper_run(const Stepper *stepper, const Problem *problem, const Observer *observer,
                  Wide *final, Outcome *outcome);
 
+/* The times, steps and tolerances that the kernel is given for a problem. Its pointers are void. */
+Job stepper_job(const Stepper *stepper, const Problem *problem);
+/* Why a run ends so. It stops short of the name of an event, or of a library's own reason. */
+const char *ending_cause(Ending ending);
+
 /* Many starts of one problem, whose own `values` are not used. Arrays are by member. */
 typedef struct {
     size_t count;
     const double *values; /* count * (parameter_count + dim) */
     double *final;        /* count * dim */
     RunStatus *status;
-    double *energy_change; /* the largest |E - E(start)|; NULL skips the energy, as timing needs */
+    /* count * quantity_count: the largest |Q - Q(start)|. NULL skips them, as timing needs. */
+    double *changes;
+    const Observer *observer; /* of each in turn, in a system with events; or NULL */
 } Members;
 
 /* Runs on the calling thread; a member's result does not depend on its neighbours, and the time

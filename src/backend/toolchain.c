@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/process.h"
 
@@ -31,7 +32,7 @@ static void add_words(Words *words, const char *line)
     }
 }
 
-int toolchain_run(const Toolchain *toolchain, const char *const *arguments, const char *folder,
+int toolchain_run(const Toolchain *toolchain, const char *const *arguments, const char *scratch,
                   Text *output)
 {
     Words argv = {0};
@@ -41,7 +42,9 @@ int toolchain_run(const Toolchain *toolchain, const char *const *arguments, cons
         *APPEND(argv.items, argv.count) = string_copy(*arguments);
     add_words(&argv, toolchain->user_flags);
     *APPEND(argv.items, argv.count) = NULL;
-    int code = process_run((const char *const *)argv.items, folder, output);
+    char *setting = scratch ? string_printf("TMPDIR=%s", scratch) : NULL;
+    int code = process_run_with(setting, (const char *const *)argv.items, NULL, output);
+    free(setting);
     strings_free(argv.items, argv.count);
     return code;
 }
@@ -129,5 +132,7 @@ Status toolchain_get(const Toolchain **out, Error *err)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, find_toolchain);
     *out = why_not.count ? NULL : &found;
+    if (!*out && interrupted())
+        return fail(err, INTERRUPTED, "interrupted");
     return *out ? OK : fail(err, FAILED, "%s", why_not.message);
 }

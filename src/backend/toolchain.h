@@ -21,9 +21,9 @@ typedef struct {
 /* Asks the compiler once; *out is borrowed. FAILED says what to install. Thread-safe. */
 Status toolchain_get(const Toolchain **out, Error *err);
 
-/* Runs the compiler in `folder`, with our flags, then `arguments`, then the user's flags. Gives
- * what process_run gives. */
-int toolchain_run(const Toolchain *toolchain, const char *const *arguments, const char *folder,
+/* Runs the compiler with our flags, then `arguments`, then the user's flags. Its own temporary
+ * files go in `scratch`, unless that is NULL. Gives what process_run gives. */
+int toolchain_run(const Toolchain *toolchain, const char *const *arguments, const char *scratch,
                   Text *output);
 
 #endif

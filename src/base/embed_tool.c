@@ -33,6 +33,13 @@ static bool embed_folder(FILE *out, const char *root, const char *folder)
     snprintf(path, sizeof path, "%s/%s", root, folder);
     struct dirent **entries = NULL;
     int count = scandir(path, &entries, NULL, alphasort);
+    if (count < 0) { /* it names one file */
+        snprintf(path, sizeof path, "%s", folder);
+        char *slash = strrchr(path, '/');
+        if (slash)
+            *slash = '\0';
+        return slash && embed_file(out, root, path, slash + 1);
+    }
     bool ok = true;
     for (int i = 0; i < count; i++) {
         ok = ok && embed_file(out, root, folder, entries[i]->d_name);

@@ -1,15 +1,21 @@
 #include "base/files.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <ftw.h>
 #include <pthread.h>
+#include <search.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
+
+#define PARTIAL_NAME(middle) ".pendulab-" middle ".partial"
 
 Status file_read(Text *out, const char *path, size_t limit, Error *err)
 {
@@ -40,24 +46,100 @@ static void release(AtomicFile *file)
     *file = (AtomicFile){0};
 }
 
+/* One distant byte, since on SMB a lock also keeps other programs from writing what it covers. */
+bool file_claim(int descriptor)
+{
+    struct flock byte = {.l_type = F_WRLCK, .l_start = INT32_MAX - 1, .l_len = 1};
+    return fcntl(descriptor, F_OFD_SETLK, &byte) == 0;
+}
+
+/* Gives the file, claimed, or -1. */
+static int open_unclaimed(const char *path)
+{
+    int descriptor = open(path, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0 || file_claim(descriptor))
+        return descriptor;
+    close(descriptor);
+    return -1;
+}
+
+bool file_is_unclaimed(const char *path)
+{
+    int descriptor = open_unclaimed(path);
+    return descriptor >= 0 && close(descriptor) == 0;
+}
+
+/* It goes while it is claimed, so that a writer who has only just made it can tell. */
+static void remove_if_unclaimed(const char *path, void *context)
+{
+    (void)context;
+    int descriptor = open_unclaimed(path);
+    if (descriptor >= 0) {
+        unlink(path);
+        close(descriptor);
+    }
+}
+
+void remove_abandoned_files(const char *folder)
+{
+    folder_visit(folder, PARTIAL_NAME("*-*"), remove_if_unclaimed, NULL);
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+static bool is_first_write_in(const char *folder)
+{
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    static void *folders;
+    pthread_mutex_lock(&mutex);
+    bool first = !tfind(folder, &folders, by_text);
+    if (first)
+        tsearch(string_copy(folder), &folders, by_text);
+    pthread_mutex_unlock(&mutex);
+    return first;
+}
+
+/* NULL with errno EEXIST asks for another name. Without locks, it stays unclaimed and in place. */
+static FILE *create_claimed(const char *path)
+{
+    FILE *stream = fopen(path, "wbxe");
+    if (!stream)
+        return NULL;
+    bool taken = file_claim(fileno(stream)) ? !path_exists(path) : errno == EAGAIN;
+    if (!taken)
+        return stream;
+    fclose(stream);
+    errno = EEXIST;
+    return NULL;
+}
+
 Status atomic_open(AtomicFile *file, const char *path, Error *err)
 {
     static atomic_uint serial;
+    char *folder = path_folder(path);
+    if (is_first_write_in(folder))
+        remove_abandoned_files(folder);
     *file = (AtomicFile){.path = string_copy(path)};
     do {
         free(file->temporary);
-        file->temporary = string_printf("%s.%x-%x" PARTIAL_SUFFIX, path, getpid(), serial++);
-        file->stream = fopen(file->temporary, "wbxe");
+        file->temporary = string_printf("%s/" PARTIAL_NAME("%x-%x"), folder, getpid(), serial++);
+        file->stream = create_claimed(file->temporary);
     } while (!file->stream && errno == EEXIST);
-    if (file->stream)
-        return OK;
-    Status status = fail(err, FAILED, "%s: cannot write: %s", path, strerror(errno));
-    release(file);
+    Status status = OK;
+    if (!file->stream) {
+        status = fail(err, FAILED, "%s: cannot write: %s", path, strerror(errno));
+        release(file);
+    }
+    free(folder);
     return status;
 }
 
 Status atomic_commit(AtomicFile *file, Error *err)
 {
+    int claim = fcntl(fileno(file->stream), F_DUPFD_CLOEXEC, 0); /* outlasts the stream */
     bool whole = !ferror(file->stream);
     whole &= fclose(file->stream) == 0;
     Status status = OK;
@@ -65,6 +147,8 @@ Status atomic_commit(AtomicFile *file, Error *err)
         status = fail(err, FAILED, "%s: cannot write: %s", file->path, strerror(errno));
         unlink(file->temporary);
     }
+    if (claim >= 0)
+        close(claim);
     release(file);
     return status;
 }
@@ -87,6 +171,16 @@ Status file_write(const char *path, const void *bytes, size_t count, Error *err)
     if (count)
         fwrite(bytes, 1, count, file.stream);
     return atomic_commit(&file, err);
+}
+
+FILE *file_open_unnamed(const char *neighbour)
+{
+    char *path = string_printf("%s.XXXXXX", neighbour);
+    int descriptor = mkostemp(path, O_CLOEXEC);
+    if (descriptor >= 0)
+        unlink(path);
+    free(path);
+    return descriptor >= 0 ? fdopen(descriptor, "w+") : NULL;
 }
 
 bool path_exists(const char *path)
@@ -115,16 +209,18 @@ Status make_folders(const char *path, Error *err)
     return status;
 }
 
-Status make_temporary_folder(char **path, Error *err)
+void folder_visit(const char *folder, const char *pattern, Visitor visit, void *context)
 {
-    const char *root = getenv("TMPDIR");
-    *path = path_join(root && *root ? root : "/tmp", "pendulab-XXXXXX");
-    if (mkdtemp(*path))
-        return OK;
-    Status status = fail(err, FAILED, "%s: cannot make the folder: %s", *path, strerror(errno));
-    free(*path);
-    *path = NULL;
-    return status;
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (fnmatch(pattern, entry->d_name, 0) == 0) {
+            char *path = path_join(folder, entry->d_name);
+            visit(path, context);
+            free(path);
+        }
+    closedir(listing);
 }
 
 static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk)
@@ -159,47 +255,4 @@ char *path_stem(const char *path)
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     const char *dot = strrchr(name, '.');
     return dot && dot != name ? string_printf("%.*s", (int)(dot - name), name) : string_copy(name);
-}
-
-static char *cache;
-static pid_t cache_owner;
-
-static void remove_temporary_cache(void)
-{
-    if (getpid() == cache_owner)
-        remove_tree(cache);
-}
-
-/* Code is loaded from the cache, so nobody else may be able to write there. */
-static bool make_private(const char *path)
-{
-    Error ignored = {0};
-    struct stat info;
-    return make_folders(path, &ignored) == OK && stat(path, &info) == 0 &&
-           info.st_uid == geteuid() && access(path, W_OK | X_OK) == 0 &&
-           ((info.st_mode & 077) == 0 || chmod(path, 0700) == 0);
-}
-
-static void choose_cache(void)
-{
-    const char *xdg = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (xdg && *xdg)
-        cache = path_join(xdg, "pendulab");
-    else if (home && *home)
-        cache = path_join(home, ".cache/pendulab");
-    if (cache && make_private(cache))
-        return;
-    free(cache);
-    Error ignored = {0};
-    if (make_temporary_folder(&cache, &ignored) == OK) {
-        cache_owner = getpid();
-        atexit(remove_temporary_cache);
-    }
-}
-
-const char *cache_folder(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, choose_cache);
-    return cache;
 }

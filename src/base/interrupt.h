@@ -4,7 +4,10 @@
 
 #include <stdbool.h>
 
-/* From now on, the first SIGINT or SIGTERM sets the flag; a second one ends the process. */
+enum { INTERRUPT_GRACE_SECONDS = 2 };
+
+/* From now on, the first SIGINT or SIGTERM sets the flag. The process ends at a second one, or if
+ * it is still there after the grace. */
 void interrupt_catch(void);
 bool interrupted(void);
 

@@ -6,8 +6,9 @@
 
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
-/* The values are the program's exit codes. */
-typedef enum { OK = 0, FAILED = 1, BAD_INPUT = 2, INTERRUPTED = 130 } Status;
+/* The values are the program's exit codes. With UNMET the work was done, and an expectation or a
+ * comparison failed. */
+typedef enum { OK = 0, FAILED = 1, BAD_INPUT = 2, UNMET = 3, INTERRUPTED = 130 } Status;
 
 /* Where input came from. `file` is borrowed; line 0 means the file or option as a whole. */
 typedef struct {

@@ -163,6 +163,10 @@ void suggestion_offer(Suggestion *suggestion, const char *candidate)
     size_t m = strlen(suggestion->word), n = strlen(candidate);
     if (m > LONGEST_WORD || n > LONGEST_WORD)
         return;
+    /* x[1] is no misspelling of x[7]. */
+    const char *word = suggestion->word;
+    if (strcmp(word + strcspn(word, "["), candidate + strcspn(candidate, "[")) != 0)
+        return;
     size_t distance = edit_distance(suggestion->word, m, candidate, n);
     size_t longer = m > n ? m : n;
     bool near = distance <= (longer + 2) / 3 && distance < longer;

@@ -12,6 +12,11 @@ static inline Wide wide_of(double value)
     return (Wide){value, 0, 0};
 }
 
+static inline Wide wide_abs(Wide value)
+{
+    return value.hi < 0 ? (Wide){-value.hi, -value.mid, -value.lo} : value;
+}
+
 /* a - b, to a double's relative accuracy however close they are. */
 static inline double wide_difference(Wide a, Wide b)
 {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/files.h"
+#include "cli/answer.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
 #include "report/report.h"
@@ -30,10 +31,10 @@ static Status draw(const char *folder, const Options *options, Error *err)
     Status status = report_write(
         folder, &(ReportOptions){.formats = options->formats, .jobs = options->jobs}, &count, err);
     progress_bar_clear();
-    if (status == OK && !options->quiet) {
+    if (status == OK && !options->quiet && !options->answer) {
         char *plots = string_printf("plots/ (%zu)", count);
         print_location("Figures:", folder, plots);
-        print_location("Report:", folder, "report.html");
+        print_location("Report:", folder, REPORT_FILE);
         free(plots);
     }
     return status;
@@ -60,11 +61,11 @@ Status update_index(const char *root, const Options *options, Error *err)
 
 Status present_results(const Results *results, const char *root, const Options *options, Error *err)
 {
-    if (!options->quiet) {
+    if (!options->quiet && !options->answer) {
         print_summary(results);
         print_location("Data:", results->folder, "summary.csv");
     }
     Status status = update_figures(results->folder, options, err);
     Status indexed = status == INTERRUPTED ? OK : update_index(root, options, err);
-    return status == OK ? indexed : status;
+    return graver(status == OK ? indexed : status, report_expectations(results, err));
 }

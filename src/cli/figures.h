@@ -10,7 +10,8 @@ Status update_figures(const char *folder, const Options *options, Error *err);
 /* Rewrites ROOT/index.html. With --no-plots, only if there is one. */
 Status update_index(const char *root, const Options *options, Error *err);
 
-/* Prints the summary of new results in `root`, then updates their figures and the index. */
+/* Prints the summary of new results in `root`, then updates their figures and the index.
+ * UNMET if they fail an expectation. */
 Status present_results(const Results *results, const char *root, const Options *options,
                        Error *err);
 

@@ -1,10 +1,13 @@
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include <gsl/gsl_errno.h>
 
+#include "base/files.h"
 #include "base/interrupt.h"
+#include "cli/answer.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
 
@@ -13,10 +16,10 @@ static bool is_help_option(const char *word)
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
-static bool asks_for_help(char *const *words, size_t count)
+static bool has_option(char *const *words, size_t count, const char *option)
 {
     for (size_t i = 0; i < count && strcmp(words[i], "--") != 0; i++)
-        if (is_help_option(words[i]))
+        if (strcmp(words[i], option) == 0)
             return true;
     return false;
 }
@@ -35,8 +38,23 @@ static Status unknown_command(const char *name, Error *err)
                 name);
 }
 
-/* `words` follow the program's name. */
-static Status dispatch(char *const *words, size_t count, Error *err)
+static void say_still_working(const char *what)
+{
+    char *message = string_printf("Still %s ...", what);
+    print_message(STYLE_PLAIN, message);
+    free(message);
+}
+
+static Status run_command(const Command *command, const Options *options, Error *err)
+{
+    if (!options->quiet)
+        waits_listen(say_still_working);
+    remove_abandoned_folders();
+    return command->run(options, err);
+}
+
+/* `words` follow the program's name. Sets *answer if they ask for one. */
+static Status dispatch(char *const *words, size_t count, json_t **answer, Error *err)
 {
     if (count == 0)
         return fail(err, BAD_INPUT,
@@ -55,14 +73,18 @@ static Status dispatch(char *const *words, size_t count, Error *err)
     const Command *command = command_find(name);
     if (!command)
         return unknown_command(name, err);
-    if (help_first || asks_for_help(words, count)) {
+    if (help_first || has_option(words, count, "--help") || has_option(words, count, "-h")) {
         print_command_help(command);
         return OK;
     }
+    /* Before parsing, so that a usage error is a document too. */
+    if (command->fills_answer && has_option(words, count, "--json"))
+        *answer = answer_begin();
     Options options;
     Status status = options_parse(&options, command, words + 1, count - 1, err);
+    options.answer = *answer;
     if (status == OK)
-        status = command->run(&options, err);
+        status = run_command(command, &options, err);
     options_free(&options);
     return status;
 }
@@ -82,16 +104,20 @@ int main(int argc, char **argv)
     /* A closed pipe or a limit on file size is then a failed write, not the end of the work. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL); /* if it is inherited as ignored, no child has an exit status */
 
     Error err = {0};
-    Status status = dispatch(argv + 1, argc > 0 ? (size_t)argc - 1 : 0, &err);
+    json_t *answer = NULL;
+    Status status = dispatch(argv + 1, argc > 0 ? (size_t)argc - 1 : 0, &answer, &err);
     progress_bar_clear();
-    if (output_was_lost() && status == OK)
-        status = fail(&err, FAILED, "pendulab: cannot write the output");
     if (status != OK && interrupted())
         status = INTERRUPTED;
+    if (status == INTERRUPTED && !err.count)
+        error_add(&err, (Place){0}, "Interrupted.");
+    bool lost = answer ? !answer_finish(answer, status, err.message) : output_was_lost();
+    if (lost && (status == OK || status == UNMET))
+        status = fail(&err, FAILED, "pendulab: cannot write the output");
     if (status != OK)
-        print_message(STYLE_ERROR,
-                      err.count || status != INTERRUPTED ? err.message : "Interrupted.");
+        print_message(STYLE_ERROR, err.message);
     return status;
 }

@@ -73,6 +73,13 @@ static const char *read_positive(void *member, const char *value)
     return !*end && number > 0 && isfinite(number) ? NULL : "a positive number, such as 1e-6";
 }
 
+static const char *read_factor(void *member, const char *value)
+{
+    return !read_positive(member, value) && *(double *)member >= 1
+               ? NULL
+               : "a factor of at least 1, such as 1.5";
+}
+
 static unsigned format_named(const char *name)
 {
     static const struct {
@@ -104,6 +111,7 @@ static Reader *reader_for(ValueKind kind)
         [VALUE_SETTING] = read_setting,   [VALUE_STEPPER] = read_stepper,
         [VALUE_JOBS] = read_count,        [VALUE_SHARD] = read_shard,
         [VALUE_POSITIVE] = read_positive, [VALUE_FORMATS] = read_formats,
+        [VALUE_FACTOR] = read_factor,
     };
     return readers[kind] ? readers[kind] : read_text;
 }
@@ -113,9 +121,9 @@ typedef struct {
     Options *options;
     char *const *next, *const *end; /* the words still to be read */
     Error *err;
-} Parser;
+} OptionParser;
 
-static Status PRINTF_LIKE(2, 3) usage_error(const Parser *parser, const char *format, ...)
+static Status PRINTF_LIKE(2, 3) usage_error(const OptionParser *parser, const char *format, ...)
 {
     Text cause = {0};
     va_list arguments;
@@ -130,7 +138,7 @@ static Status PRINTF_LIKE(2, 3) usage_error(const Parser *parser, const char *fo
 }
 
 /* `attached` is the value that came in the same word, or NULL. */
-static Status read_option(Parser *parser, const OptionSpec *option, const char *attached)
+static Status read_option(OptionParser *parser, const OptionSpec *option, const char *attached)
 {
     void *member = (char *)parser->options + option->offset;
     if (!command_takes(parser->command, option))
@@ -160,7 +168,7 @@ static const OptionSpec *find_option(const Command *command, const char *name, c
     return found;
 }
 
-static Status unknown_option(const Parser *parser, const char *name)
+static Status unknown_option(const OptionParser *parser, const char *name)
 {
     Suggestion suggestion = {.word = name};
     for (const OptionSpec *option = option_specs; option->name; option++)
@@ -173,7 +181,7 @@ static Status unknown_option(const Parser *parser, const char *name)
 }
 
 /* "--name" or "--name=value" */
-static Status read_long_option(Parser *parser, const char *word)
+static Status read_long_option(OptionParser *parser, const char *word)
 {
     const char *equals = strchr(word, '=');
     char *name = string_printf("%.*s", (int)strcspn(word + 2, "="), word + 2);
@@ -185,7 +193,7 @@ static Status read_long_option(Parser *parser, const char *word)
 }
 
 /* "-q", "-j", "-j2" or "-qj2" */
-static Status read_short_options(Parser *parser, const char *word)
+static Status read_short_options(OptionParser *parser, const char *word)
 {
     Status status = OK;
     for (const char *letter = word + 1; status == OK && *letter; letter++) {
@@ -199,15 +207,18 @@ static Status read_short_options(Parser *parser, const char *word)
     return status;
 }
 
-static Status check_argument_count(const Parser *parser)
+static Status check_argument_count(const OptionParser *parser)
 {
     const Options *options = parser->options;
     const char *wanted = parser->command->arguments;
-    if (options->argument_count == 0)
+    size_t count = 1;
+    for (const char *c = wanted; *c; c++)
+        count += *c == ' ';
+    if (options->argument_count < count)
         return usage_error(parser, "expected %s", wanted);
-    if (options->argument_count > 1 && !ends_with(wanted, "..."))
-        return usage_error(parser, "expected one %s, but \"%s\" follows it", wanted,
-                           options->arguments[1]);
+    if (options->argument_count > count && !ends_with(wanted, "..."))
+        return usage_error(parser, "expected %s%s, but \"%s\" follows it", count == 1 ? "one " : "",
+                           wanted, options->arguments[count]);
     return OK;
 }
 
@@ -215,7 +226,7 @@ Status options_parse(Options *options, const Command *command, char *const *word
                      Error *err)
 {
     *options = (Options){.jobs = available_cores(), .shard = {1, 1}};
-    Parser parser = {command, options, words, words + count, err};
+    OptionParser parser = {command, options, words, words + count, err};
     bool options_ended = false;
     Status status = OK;
     while (status == OK && parser.next < parser.end) {

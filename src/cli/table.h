@@ -18,6 +18,7 @@ typedef enum {
     VALUE_STEPPER,
     VALUE_JOBS,
     VALUE_POSITIVE,
+    VALUE_FACTOR,
     VALUE_FORMATS,
     VALUE_SHARD,
     VALUE_KIND_COUNT
@@ -39,11 +40,12 @@ typedef struct {
     const char *name;
     Status (*run)(const Options *options, Error *err);
     const char *arguments; /* as in a usage line; "..." at the end allows several */
-    ValueKind argument_kind;
-    const char *options; /* their names, separated by spaces */
-    const char *summary; /* a phrase */
+    const char *options;   /* their names, separated by spaces */
+    const char *summary;   /* a phrase */
     const char *description;
     const char *examples[MOST_EXAMPLES]; /* each without the leading "pendulab " */
+    ValueKind argument_kind;
+    bool fills_answer; /* under --json: see answer.h */
 } Command;
 
 /* Both end with {0}. */

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+#include <unistr.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
@@ -45,10 +46,7 @@ void print_styled(FILE *stream, Style style, const char *text)
 
 size_t display_width(const char *text)
 {
-    size_t width = 0;
-    for (const char *c = text; *c; c++)
-        width += ((unsigned char)*c & 0xC0) != 0x80;
-    return width;
+    return u8_mbsnlen((const uint8_t *)text, strlen(text));
 }
 
 void print_wrapped(const char *first, Style style, const char *text)
@@ -75,11 +73,13 @@ void print_message(Style style, const char *text)
 {
     if (!text[0])
         return;
+    flockfile(stderr);
     progress_bar_clear();
     fflush(stdout);
     print_styled(stderr, style, text);
     if (!ends_with(text, "\n"))
         fputc('\n', stderr);
+    funlockfile(stderr);
 }
 
 DurationText duration_text(double seconds)
@@ -98,6 +98,7 @@ DurationText duration_text(double seconds)
     return duration;
 }
 
+/* Guarded by stderr's lock, since a long wait is announced from another thread. */
 static struct {
     char phase[64];
     double began, began_at; /* the clock, and the fraction done, when the phase was first told */
@@ -125,15 +126,18 @@ static void tell_bar(void *context, const char *phase, double done, double total
 {
     (void)context;
     double now = clock_seconds(), fraction = total > 0 ? fmin(done / total, 1) : 0;
-    if (!bar.showing || strncmp(bar.phase, phase, sizeof bar.phase - 1) != 0) {
+    flockfile(stderr);
+    bool begins = !bar.showing || strncmp(bar.phase, phase, sizeof bar.phase - 1) != 0;
+    if (begins) {
         snprintf(bar.phase, sizeof bar.phase, "%s", phase);
         bar.began = now;
         bar.began_at = fraction;
-    } else if (now - bar.drawn < redraw_interval) {
-        return;
     }
-    bar.drawn = now;
-    draw_bar(fraction, now - bar.began);
+    if (begins || now - bar.drawn >= redraw_interval) {
+        bar.drawn = now;
+        draw_bar(fraction, now - bar.began);
+    }
+    funlockfile(stderr);
 }
 
 Progress progress_bar(bool quiet)
@@ -143,7 +147,9 @@ Progress progress_bar(bool quiet)
 
 void progress_bar_clear(void)
 {
+    flockfile(stderr);
     if (bar.showing)
         fputs("\r\033[K", stderr);
     bar.showing = false;
+    funlockfile(stderr);
 }

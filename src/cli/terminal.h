@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "base/progress.h"
 #include "base/status.h"
-#include "study/progress.h"
 
 typedef enum { STYLE_PLAIN, STYLE_HEADING, STYLE_WARNING, STYLE_ERROR } Style;
 

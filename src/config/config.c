@@ -7,17 +7,33 @@
 #include "base/memory.h"
 #include "config/value.h"
 
+void config_free_entries(ConfigSection *section)
+{
+    for (size_t i = 0; i < section->entry_count; i++) {
+        free(section->entries[i].key);
+        free(section->entries[i].value);
+    }
+    free(section->entries);
+}
+
+void config_clear(ConfigSection *section)
+{
+    for (size_t i = 0; i < section->entry_count; i++) {
+        free(section->entries[i].key);
+        free(section->entries[i].value);
+    }
+    free(section->entries);
+    section->entries = NULL;
+    section->entry_count = 0;
+}
+
 void config_free(Config *config)
 {
     if (!config)
         return;
     for (size_t i = 0; i < config->section_count; i++) {
         ConfigSection *section = &config->sections[i];
-        for (size_t j = 0; j < section->entry_count; j++) {
-            free(section->entries[j].key);
-            free(section->entries[j].value);
-        }
-        free(section->entries);
+        config_clear(section);
         free(section->kind);
         free(section->name);
     }

@@ -3,6 +3,7 @@
 #include <iconv.h>
 #include <stdint.h>
 #include <string.h>
+#include <unistr.h>
 
 #include "base/memory.h"
 
@@ -44,36 +45,6 @@ Status decode_file(Text *out, const char *bytes, size_t count, Place place, Erro
     return OK;
 }
 
-/* The length of the UTF-8 character at `bytes`, or 0 if there is no valid one. */
-static size_t read_character(uint32_t *code, const char *bytes, size_t count)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    unsigned char lead = (unsigned char)bytes[0];
-    *code = lead;
-    if (lead < 0x80)
-        return 1;
-    size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC0 || lead >= 0xF8 || length > count)
-        return 0;
-    *code = lead & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if (((unsigned char)bytes[i] & 0xC0) != 0x80)
-            return 0;
-        *code = *code << 6 | ((unsigned char)bytes[i] & 0x3F);
-    }
-    bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
-    return *code < least[length] || *code > 0x10FFFF || surrogate ? 0 : length;
-}
-
-static bool is_utf8(const char *bytes, size_t count)
-{
-    uint32_t code;
-    for (size_t at = 0, length; at < count; at += length)
-        if ((length = read_character(&code, bytes + at, count - at)) == 0)
-            return false;
-    return true;
-}
-
 /* NULL for a character that stands for itself. */
 static const char *replacement(uint32_t code)
 {
@@ -96,7 +67,7 @@ static Status add_plain(Text *out, const char *utf8, size_t count, Place place, 
 {
     for (size_t at = 0, length; at < count; at += length) {
         uint32_t code;
-        length = read_character(&code, utf8 + at, count - at);
+        length = (size_t)u8_mbtouc(&code, (const uint8_t *)utf8 + at, count - at);
         const char *plain = replacement(code);
         if (plain)
             text_add(out, plain);
@@ -111,7 +82,7 @@ static Status add_plain(Text *out, const char *utf8, size_t count, Place place, 
 
 Status decode_line(Text *out, const char *bytes, size_t count, Place place, Error *err)
 {
-    if (is_utf8(bytes, count))
+    if (!u8_check((const uint8_t *)bytes, count))
         return add_plain(out, bytes, count, place, err);
     Text utf8 = {0};
     Status status =

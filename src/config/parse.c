@@ -1,7 +1,5 @@
-/* inih finds each line's key. The reader that feeds it keeps what inih would cut short or get
- * wrong: line numbers, section headers, values of any length, comments and continued lines. */
+/* Reads INI text line by line: section headers, keys, comments and continued values. */
 #include <ctype.h>
-#include <ini.h>
 #include <string.h>
 #include <strings.h>
 
@@ -28,7 +26,7 @@ typedef struct {
     Text value;
     size_t open_indent;
     int depth; /* of its unclosed brackets */
-} Parser;
+} IniParser;
 
 static bool is_prose(const char *key)
 {
@@ -59,7 +57,7 @@ static void drop_ending(Text *text, const char *characters)
         text->data[--text->length] = '\0';
 }
 
-static void close_entry(Parser *parser)
+static void close_entry(IniParser *parser)
 {
     ConfigEntry entry = parser->open;
     parser->open = (ConfigEntry){0};
@@ -82,7 +80,7 @@ static bool is_semicolon_list(const char *text, size_t length)
            strpbrk(rest, "0123456789") && !rest[strspn(rest, "0123456789.,;eE+- ")];
 }
 
-static void add_to_value(Parser *parser, const char *text)
+static void add_to_value(IniParser *parser, const char *text)
 {
     bool prose = is_prose(parser->open.key);
     size_t length = value_length(text, prose);
@@ -98,16 +96,19 @@ static void add_to_value(Parser *parser, const char *text)
 
 /* Joins a line that has no key to the open entry, if its indentation or punctuation says that it
  * belongs there. Lines that each hold a whole value are a list. */
-static bool continue_entry(Parser *parser, const char *text)
+static bool continue_entry(IniParser *parser, const char *text)
 {
     static const char *const signs[] = {"+", "-", "−"};
-    static const char *const joints[] = {"+", "-", "−", "*", "×", "·", "/", "^", ",", "\\"};
+    static const char *const joints[] = {"+", "-", "−",  "*", "×", "·",  "/",
+                                         "^", ",", "\\", "<", ">", "<=", ">="};
+    static const char *const words[] = {"and ", "or "};
     if (!parser->open.key)
         return false;
     bool prose = is_prose(parser->open.key);
     bool unfinished = !parser->value.length || parser->depth > 0 ||
                       ends_with_any(&parser->value, joints, COUNT_OF(joints));
-    bool attaches = starts_with_any(text, joints, COUNT_OF(joints));
+    bool attaches = starts_with_any(text, joints, COUNT_OF(joints)) ||
+                    starts_with_any(text, words, COUNT_OF(words));
     if (parser->indent <= parser->open_indent && (prose || !(unfinished || attaches)))
         return false;
     if (!unfinished && starts_with_any(text, signs, COUNT_OF(signs)))
@@ -133,19 +134,19 @@ static char *key_with_plain_primes(const char *key)
     return text_take(&plain);
 }
 
-static int open_entry(void *context, const char *section, const char *key, const char *cut_value)
+/* `text` is the line, and has its '=' or ':' after `key_length` bytes. */
+static void open_entry(IniParser *parser, char *text, size_t key_length)
 {
-    (void)section, (void)cut_value;
-    Parser *parser = context;
-    parser->open = (ConfigEntry){.key = key_with_plain_primes(key), .place = parser->place};
+    close_entry(parser);
+    text[key_length] = '\0';
+    parser->open =
+        (ConfigEntry){.key = key_with_plain_primes(value_trim(text)), .place = parser->place};
     parser->open_indent = parser->indent;
     parser->depth = 0;
-    const char *separator = strpbrk(text_get(&parser->line), "=:");
-    add_to_value(parser, separator ? separator + 1 : "");
-    return 1;
+    add_to_value(parser, text + key_length + 1);
 }
 
-static void add_section(Parser *parser, char *header)
+static void add_section(IniParser *parser, char *header)
 {
     size_t kind_length = strcspn(header, " ");
     char *name = value_unquoted(header + kind_length, strlen(header + kind_length));
@@ -154,7 +155,7 @@ static void add_section(Parser *parser, char *header)
     free(name);
 }
 
-static void open_section(Parser *parser, char *text)
+static void open_section(IniParser *parser, char *text)
 {
     close_entry(parser);
     parser->section = NULL;
@@ -176,8 +177,13 @@ static void open_section(Parser *parser, char *text)
         add_section(parser, header);
 }
 
-/* Deals with the current line, unless it starts an entry: then gives its text through the '='. */
-static size_t sort_line(Parser *parser, char *text)
+/* Whether the '=' at `at` is part of <=, >=, != or ==. */
+static bool is_comparison(const char *text, size_t at)
+{
+    return text[at] == '=' && (text[at + 1] == '=' || (at > 0 && strchr("<>!", text[at - 1])));
+}
+
+static void parse_line(IniParser *parser, char *text)
 {
     size_t key_length = strcspn(text, "=:#;");
     bool has_key = text[key_length] == '=' || text[key_length] == ':';
@@ -188,10 +194,11 @@ static size_t sort_line(Parser *parser, char *text)
         error_add(parser->err, parser->place,
                   "text before the first section; start with a header such as [experiment], or "
                   "put ';' before a comment");
+    } else if (is_comparison(text, key_length) && continue_entry(parser, text)) {
+        return;
     } else if (has_key && key_length > 0 && key_length <= CONFIG_KEY_LIMIT) {
         parser->item_count++;
-        close_entry(parser);
-        return key_length + 1;
+        open_entry(parser, text, key_length);
     } else if (has_key) {
         close_entry(parser);
         error_add(parser->err, parser->place, "a key must have 1 to %d bytes", CONFIG_KEY_LIMIT);
@@ -202,11 +209,10 @@ static size_t sort_line(Parser *parser, char *text)
                   "continues a value",
                   (int)utf8_prefix(text, 60), text);
     }
-    return 0;
 }
 
 /* The next line, trimmed; empty if it cannot be decoded. */
-static char *next_line(Parser *parser)
+static char *next_line(IniParser *parser)
 {
     const char *start = parser->rest;
     size_t length = strcspn(start, "\r\n");
@@ -221,23 +227,19 @@ static char *next_line(Parser *parser)
     return text;
 }
 
-static char *feed_inih(char *buffer, int size, void *context)
+static void parse_lines(IniParser *parser)
 {
-    Parser *parser = context;
     while (*parser->rest && parser->err->count - parser->earlier_faults < FAULT_LIMIT) {
         char *text = next_line(parser);
-        size_t head = value_at_end(text) ? 0 : sort_line(parser, text);
+        if (!value_at_end(text))
+            parse_line(parser, text);
         if (parser->item_count > CONFIG_ITEM_LIMIT) {
             error_add(parser->err, parser->place, "more than the limit of %d sections and keys",
                       CONFIG_ITEM_LIMIT);
             break;
         }
-        if (head) {
-            snprintf(buffer, (size_t)size, "%.*s\n", (int)head, text);
-            return buffer;
-        }
     }
-    return NULL;
+    close_entry(parser);
 }
 
 static void drop_repeated_keys(ConfigSection *section, Error *err)
@@ -274,28 +276,37 @@ static void check_repeats(Config *config, Error *err)
     }
 }
 
-Status config_parse(Config **out, const char *file, const char *bytes, size_t count, Error *err)
+static Status parse_bytes(Config **out, const char *file, const char *bytes, size_t count,
+                          Error *err)
 {
     *out = NULL;
     Place whole = {file, 0};
-    if (count > CONFIG_SIZE_LIMIT)
-        return fail_at(err, whole, "the file is larger than the limit of %d bytes",
-                       CONFIG_SIZE_LIMIT);
     Text text = {0};
-    Parser parser = {.err = err, .earlier_faults = err->count};
+    IniParser parser = {.err = err, .earlier_faults = err->count};
     if (decode_file(&text, bytes, count, whole, err) == OK) {
         *out = parser.config = allocate(1, sizeof **out);
         parser.place.file = parser.config->file = string_copy(file);
         parser.rest = text_get(&text);
-        int line = ini_parse_stream(feed_inih, &parser, open_entry, &parser);
-        if (line != 0)
-            error_add(err, whole, "cannot be read as an INI file");
-        close_entry(&parser);
+        parse_lines(&parser);
         check_repeats(parser.config, err);
     }
     text_free(&parser.line);
     text_free(&text);
     return err->count > parser.earlier_faults ? BAD_INPUT : OK;
+}
+
+Status config_parse(Config **out, const char *file, const char *bytes, size_t count, Error *err)
+{
+    *out = NULL;
+    if (count > CONFIG_SIZE_LIMIT)
+        return fail_at(err, ((Place){file, 0}), "the file is larger than the limit of %d bytes",
+                       CONFIG_SIZE_LIMIT);
+    return parse_bytes(out, file, bytes, count, err);
+}
+
+Status config_parse_own(Config **out, const char *file, const char *text, Error *err)
+{
+    return parse_bytes(out, file, text, strlen(text), err);
 }
 
 Status config_read(Config **out, const char *path, Error *err)

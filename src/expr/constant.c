@@ -19,9 +19,10 @@ void constants_evaluate(mpfr_ptr out, const ExprGraph *graph, const Expr *consta
     tape_free(&tape);
 }
 
-Status constant_evaluate(mpfr_ptr out, const char *text, Quantity quantity, Place place, Error *err)
+Status constant_evaluate(mpfr_ptr out, const char *text, UnitKind unit_kind, Place place,
+                         Error *err)
 {
-    Scope scope = {.graph = graph_new(), .quantity = quantity};
+    Scope scope = {.graph = graph_new(), .unit_kind = unit_kind};
     Expr expr;
     Status status = expr_parse(&expr, &scope, (Source){NULL, text, place}, err);
     if (status == OK) {
@@ -34,11 +35,11 @@ Status constant_evaluate(mpfr_ptr out, const char *text, Quantity quantity, Plac
     return status;
 }
 
-Status constant_wide(Wide *out, const char *text, Quantity quantity, Place place, Error *err)
+Status constant_wide(Wide *out, const char *text, UnitKind unit_kind, Place place, Error *err)
 {
     mpfr_t value;
     mpfr_init2(value, WIDE_BITS);
-    Status status = constant_evaluate(value, text, quantity, place, err);
+    Status status = constant_evaluate(value, text, unit_kind, place, err);
     *out = status == OK ? wide_from_mp(value) : wide_of(NAN);
     mpfr_clear(value);
     return status;

@@ -1,4 +1,5 @@
 /* Symbolic derivatives, in forward mode. */
+#include "expr/grammar.h"
 #include "expr/graph.h"
 #include "expr/subgraph.h"
 
@@ -9,51 +10,18 @@ typedef struct {
     Expr zero, one;
 } Direction;
 
-static Expr square(ExprGraph *graph, Expr a)
-{
-    return expr_binary(graph, OP_POW, a, expr_integer(graph, 2));
-}
-
 /* f'(u) du, where f is `op` and u^exponent is the power with a fixed exponent. */
 static Expr chain(ExprGraph *graph, Op op, Expr u, Expr exponent, Expr du)
 {
     if (expr_is_zero(graph, du))
         return du;
-    Expr one = expr_integer(graph, 1);
-    switch (op) {
-    case OP_POW: {
-        Expr lower = expr_binary(graph, OP_POW, u, expr_sub(graph, exponent, one));
-        return expr_mul(graph, expr_mul(graph, exponent, lower), du);
-    }
-    case OP_SIN:
-        return expr_mul(graph, expr_unary(graph, OP_COS, u), du);
-    case OP_COS:
-        return expr_neg(graph, expr_mul(graph, expr_unary(graph, OP_SIN, u), du));
-    case OP_TAN:
-        return expr_mul(graph, expr_add(graph, one, square(graph, expr_unary(graph, op, u))), du);
-    case OP_ASIN:
-        return expr_div(graph, du,
-                        expr_unary(graph, OP_SQRT, expr_sub(graph, one, square(graph, u))));
-    case OP_ACOS:
-        return expr_neg(graph, chain(graph, OP_ASIN, u, exponent, du));
-    case OP_ATAN:
-        return expr_div(graph, du, expr_add(graph, one, square(graph, u)));
-    case OP_SINH:
-        return expr_mul(graph, expr_unary(graph, OP_COSH, u), du);
-    case OP_COSH:
-        return expr_mul(graph, expr_unary(graph, OP_SINH, u), du);
-    case OP_TANH:
-        return expr_mul(graph, expr_sub(graph, one, square(graph, expr_unary(graph, op, u))), du);
-    case OP_EXP:
-        return expr_mul(graph, expr_unary(graph, op, u), du);
-    case OP_LOG:
-        return expr_div(graph, du, u);
-    case OP_SQRT:
-        return expr_div(graph, du,
-                        expr_mul(graph, expr_integer(graph, 2), expr_unary(graph, op, u)));
-    default:
+    if (op == OP_NEG)
         return expr_neg(graph, du);
-    }
+    if (op != OP_POW)
+        return expr_differential(graph, op, u, EXPR_NONE, du, EXPR_NONE);
+    /* Not the row's formula, which divides by u. */
+    Expr lower = expr_binary(graph, OP_POW, u, expr_sub(graph, exponent, expr_integer(graph, 1)));
+    return expr_mul(graph, expr_mul(graph, exponent, lower), du);
 }
 
 /* The chain rule where u may be flat on one side of a switch, as max(x, 0) is. There the slope of
@@ -61,16 +29,16 @@ static Expr chain(ExprGraph *graph, Op op, Expr u, Expr exponent, Expr du)
 static Expr chain_by_sides(ExprGraph *graph, Op op, Expr u, Expr exponent, Expr du)
 {
     ExprNode inner = *graph_node(graph, u), slope = *graph_node(graph, du);
-    int flat = slope.op == OP_BRANCH && expr_is_zero(graph, slope.operand[1]) ? 1 : 2;
-    if (slope.op != OP_BRANCH || !expr_is_zero(graph, slope.operand[flat]))
+    int flat = op_is_branch(slope.op) && expr_is_zero(graph, slope.operand[1]) ? 1 : 2;
+    if (!op_is_branch(slope.op) || !expr_is_zero(graph, slope.operand[flat]))
         return chain(graph, op, u, exponent, du);
     int steep = 3 - flat;
     slope.operand[steep] = chain(graph, op, u, exponent, slope.operand[steep]);
     bool vanishes_anyway = op == OP_POW && expr_as_rational(graph, exponent) &&
-                           graph_node(graph, exponent)->value > 1 && inner.op == OP_BRANCH &&
+                           graph_node(graph, exponent)->value > 1 && inner.op == slope.op &&
                            inner.operand[0] == slope.operand[0] &&
                            expr_is_zero(graph, inner.operand[flat]);
-    return vanishes_anyway ? slope.operand[steep] : expr_apply(graph, OP_BRANCH, slope.operand);
+    return vanishes_anyway ? slope.operand[steep] : expr_apply(graph, slope.op, slope.operand);
 }
 
 static Expr binary_rule(ExprGraph *graph, Expr expr, Expr da, Expr db)
@@ -89,13 +57,13 @@ static Expr binary_rule(ExprGraph *graph, Expr expr, Expr da, Expr db)
         Expr slope = expr_mul(graph, expr, expr_unary(graph, OP_LOG, a));
         return expr_add(graph, by_base, expr_mul(graph, slope, db));
     }
-    case OP_ATAN2: {
-        Expr first = expr_mul(graph, b, da), a2 = square(graph, a);
-        Expr turn = expr_sub(graph, first, expr_mul(graph, a, db));
-        return expr_div(graph, turn, expr_add(graph, a2, square(graph, b)));
-    }
-    default:
+    case OP_TABLE:
+        return expr_mul(graph, expr_apply(graph, OP_TABLE_SLOPE, node.operand), da);
+    case OP_ADD:
+    case OP_SUB:
         return expr_binary(graph, node.op, da, db);
+    default:
+        return expr_differential(graph, node.op, a, b, da, db);
     }
 }
 
@@ -111,11 +79,11 @@ static Expr differentiate(ExprGraph *graph, Expr expr, const Expr *slopes, const
     bool constant = true;
     for (int i = 0; i < op_arity(node.op); i++)
         constant = constant && slopes[i] == direction->zero;
-    if (constant)
+    if (constant || op_table[node.op].rule == RULE_LEVEL)
         return direction->zero;
-    if (node.op == OP_BRANCH)
-        return expr_branch(graph, node.operand[0], slopes[1], slopes[2]);
-    if (op_arity(node.op) == 2)
+    if (op_is_branch(node.op))
+        return expr_apply(graph, node.op, (Expr[]){node.operand[0], slopes[1], slopes[2]});
+    if (op_arity(node.op) >= 2)
         return binary_rule(graph, expr, slopes[0], slopes[1]);
     return chain_by_sides(graph, node.op, node.operand[0], EXPR_NONE, slopes[0]);
 }

@@ -1,30 +1,26 @@
 /* Runs a tape, in doubles or in MPFR. */
 #include "expr/tape.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "expr/multiprecision.h"
-
-static const struct {
-    double (*plain)(double);
-    int (*precise)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
-    bool periodic;
-} functions[OP_COUNT] = {
-    [OP_NEG] = {NULL, mpfr_neg, false},   [OP_SIN] = {sin, mpfr_sin, true},
-    [OP_COS] = {cos, mpfr_cos, true},     [OP_TAN] = {tan, mpfr_tan, true},
-    [OP_ASIN] = {asin, mpfr_asin, false}, [OP_ACOS] = {acos, mpfr_acos, false},
-    [OP_ATAN] = {atan, mpfr_atan, false}, [OP_SINH] = {sinh, mpfr_sinh, false},
-    [OP_COSH] = {cosh, mpfr_cosh, false}, [OP_TANH] = {tanh, mpfr_tanh, false},
-    [OP_EXP] = {exp, mpfr_exp, false},    [OP_LOG] = {log, mpfr_log, false},
-    [OP_SQRT] = {sqrt, mpfr_sqrt, false},
-};
+#include "expr/table.h"
 
 static double operate(const ExprNode *node, const double *work)
 {
+    const Operation *row = &op_table[node->op];
     double a = work[node->operand[0]];
-    if (op_arity(node->op) == 1)
-        return node->op == OP_NEG ? -a : functions[node->op].plain(a);
+    if (row->arity == 1)
+        return node->op == OP_NEG ? -a : row->unary(a);
     double b = work[node->operand[1]];
+    if (row->rule == RULE_BRANCH) {
+        double below = work[node->operand[2]];
+        int side = op_side(node->op, (a > 0) - (a < 0));
+        return isnan(a) ? NAN : side > 0 ? b : side < 0 ? below : (b + below) / 2;
+    }
+    if (node->table)
+        return table_apply(node, a, b);
     switch (node->op) {
     case OP_ADD:
         return a + b;
@@ -34,14 +30,12 @@ static double operate(const ExprNode *node, const double *work)
         return a * b;
     case OP_DIV:
         return a / b;
-    case OP_POW:
-        return pow(a, b);
-    case OP_ATAN2:
-        return atan2(a, b);
-    default: {
-        double below = work[node->operand[2]];
-        return a > 0 ? b : a < 0 ? below : a == 0 ? (b + below) / 2 : NAN;
-    }
+    case OP_REMAINDER: /* as in kernel/number/scalar.h */
+        return (a - b) * work[node->operand[2]] < 0 && fabs(a - b) <= 2 * DBL_EPSILON * fabs(a)
+                   ? 0
+                   : a - b;
+    default:
+        return row->binary(a, b);
     }
 }
 
@@ -63,45 +57,51 @@ void tape_evaluate(const Tape *tape, double t, const double *state, const double
         out[i] = work[tape->roots[i]];
 }
 
-static void set_number(mpfr_ptr out, const char *number)
+void literal_to_mpfr(mpfr_ptr out, const ExprNode *node)
 {
+    if (node->op == OP_DATA) {
+        mpfr_set_ui(out, node->index, MPFR_RNDN);
+        return;
+    }
+    if (node->op == OP_PI) {
+        mpfr_const_pi(out, MPFR_RNDN);
+        return;
+    }
     mpq_t exact;
     mpq_init(exact);
-    mpq_set_str(exact, number, 10);
+    mpq_set_str(exact, node->number, 10);
     mpfr_set_q(out, exact, MPFR_RNDN);
     mpq_clear(exact);
 }
 
-static void choose_side(mpfr_ptr out, mpfr_srcptr g, mpfr_srcptr above, mpfr_srcptr below)
+static void choose_side(mpfr_ptr out, Op op, mpfr_srcptr g, mpfr_srcptr above, mpfr_srcptr below)
 {
+    int side = mpfr_nan_p(g) ? 0 : op_side(op, mpfr_sgn(g));
     if (mpfr_nan_p(g)) {
         mpfr_set_nan(out);
-    } else if (mpfr_zero_p(g)) {
+    } else if (side == 0) {
         mpfr_add(out, above, below, MPFR_RNDN);
         mpfr_div_2ui(out, out, 1, MPFR_RNDN);
     } else {
-        mpfr_set(out, mpfr_signbit(g) ? below : above, MPFR_RNDN);
+        mpfr_set(out, side < 0 ? below : above, MPFR_RNDN);
     }
+}
+
+void node_apply_mpfr(mpfr_ptr out, const ExprNode *node, mpfr_srcptr a, mpfr_srcptr b)
+{
+    if (node->table)
+        table_apply_mpfr(out, node, a, b);
+    else
+        op_apply_mpfr(out, node->op, a, b);
 }
 
 static void operate_mpfr(mpfr_ptr out, const ExprNode *node, mpfr_srcptr work)
 {
-    static int (*const binary[OP_COUNT])(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t) = {
-        [OP_ADD] = mpfr_add, [OP_SUB] = mpfr_sub, [OP_MUL] = mpfr_mul,
-        [OP_DIV] = mpfr_div, [OP_POW] = mpfr_pow, [OP_ATAN2] = mpfr_atan2};
-    /* Reducing an angle beyond the range of any precision could take MPFR hours. */
-    enum { LARGEST_ANGLE_EXPONENT = 16384 };
-
-    mpfr_srcptr a = work + node->operand[0];
-    if (node->op == OP_BRANCH)
-        choose_side(out, a, work + node->operand[1], work + node->operand[2]);
-    else if (binary[node->op])
-        binary[node->op](out, a, work + node->operand[1], MPFR_RNDN);
-    else if (functions[node->op].periodic && mpfr_regular_p(a) &&
-             mpfr_get_exp(a) > LARGEST_ANGLE_EXPONENT)
-        mpfr_set_nan(out);
+    const Expr *operand = node->operand;
+    if (op_is_branch(node->op))
+        choose_side(out, node->op, work + operand[0], work + operand[1], work + operand[2]);
     else
-        functions[node->op].precise(out, a, MPFR_RNDN);
+        node_apply_mpfr(out, node, work + operand[0], work + operand[op_arity(node->op) > 1]);
 }
 
 void tape_evaluate_mpfr(const Tape *tape, mpfr_srcptr t, mpfr_srcptr state, mpfr_srcptr parameters,
@@ -112,10 +112,8 @@ void tape_evaluate_mpfr(const Tape *tape, mpfr_srcptr t, mpfr_srcptr state, mpfr
     mpfr_ptr work = mp_array_new(tape->count, mpfr_get_prec(out));
     for (size_t i = 0; i < tape->count; i++) {
         const ExprNode *node = &tape->nodes[i];
-        if (node->op == OP_NUMBER)
-            set_number(work + i, node->number);
-        else if (node->op == OP_PI)
-            mpfr_const_pi(work + i, MPFR_RNDN);
+        if (node->op == OP_NUMBER || node->op == OP_PI || node->op == OP_DATA)
+            literal_to_mpfr(work + i, node);
         else if (node->op == OP_TIME)
             mpfr_set(work + i, t, MPFR_RNDN);
         else if (node->op == OP_STATE)

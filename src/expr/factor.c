@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     Term term;
     bool negative;
-} Group;
+} TermGroup;
 
 static Signed add_signed(ExprGraph *graph, Signed a, Signed b)
 {
@@ -76,16 +76,16 @@ static Expr written_product(ExprGraph *graph, const Term *term, Expr last)
     return expr_div(graph, expr_mul(graph, above, last), below);
 }
 
-static Group group_of(ExprGraph *graph, const Term *term)
+static TermGroup group_of(ExprGraph *graph, const Term *term)
 {
-    Group group = {*term, term_is_negative(graph, term)};
+    TermGroup group = {*term, term_is_negative(graph, term)};
     if (group.negative)
         group.term.coefficient = expr_neg(graph, term->coefficient);
     return group;
 }
 
 /* The positive terms come first. */
-static Signed written_sum(ExprGraph *graph, const Group *groups, size_t count)
+static Signed written_sum(ExprGraph *graph, const TermGroup *groups, size_t count)
 {
     Signed sum = {EXPR_NONE, false};
     Expr one = expr_integer(graph, 1);
@@ -99,7 +99,7 @@ static Signed written_sum(ExprGraph *graph, const Group *groups, size_t count)
 
 static Signed expanded_sum(ExprGraph *graph, Polynomial sum)
 {
-    Group *groups = allocate(sum.count, sizeof *groups);
+    TermGroup *groups = allocate(sum.count, sizeof *groups);
     for (size_t i = 0; i < sum.count; i++)
         groups[i] = group_of(graph, &sum.terms[i]);
     Signed result = written_sum(graph, groups, sum.count);
@@ -121,12 +121,12 @@ static Signed constant_sum(ExprGraph *graph, Polynomial *sum)
 /* A term's factors that change along a run, and the rest of it. */
 typedef struct {
     Term varying, constant;
-} Parts;
+} SplitTerm;
 
 /* Joins the terms that differ only in their constants. The caller frees the result. */
-static Group *group_by_variables(ExprGraph *graph, Polynomial sum, size_t *count)
+static TermGroup *group_by_variables(ExprGraph *graph, Polynomial sum, size_t *count)
 {
-    Parts *parts = allocate(sum.count, sizeof *parts);
+    SplitTerm *parts = allocate(sum.count, sizeof *parts);
     for (size_t i = 0; i < sum.count; i++) {
         parts[i].constant.coefficient = sum.terms[i].coefficient;
         for (int k = 0; k < sum.terms[i].count; k++) {
@@ -136,10 +136,10 @@ static Group *group_by_variables(ExprGraph *graph, Polynomial sum, size_t *count
         }
     }
     qsort(parts, sum.count, sizeof *parts, term_compare);
-    Group *groups = allocate(sum.count, sizeof *groups);
+    TermGroup *groups = allocate(sum.count, sizeof *groups);
     *count = 0;
     for (size_t i = 0; i < sum.count;) {
-        Group *group = &groups[(*count)++];
+        TermGroup *group = &groups[(*count)++];
         group->term = parts[i].varying;
         Polynomial constants = {0};
         for (; i < sum.count && term_compare(&parts[i].varying, &group->term) == 0; i++)
@@ -155,7 +155,7 @@ static Group *group_by_variables(ExprGraph *graph, Polynomial sum, size_t *count
 
 static Signed grouped_sum(ExprGraph *graph, Polynomial sum, size_t *count)
 {
-    Group *groups = group_by_variables(graph, sum, count);
+    TermGroup *groups = group_by_variables(graph, sum, count);
     Signed result = written_sum(graph, groups, *count);
     free(groups);
     return result;
@@ -205,7 +205,7 @@ static int by_atom_and_sign(const void *a, const void *b)
 
 /* The atom, to the power 1 or -1, that the most groups have; of those, the last to be ready.
  * Its power is 0 if no two groups share one. */
-static Factor commonest_factor(const ExprGraph *graph, const Group *groups, size_t count)
+static Factor commonest_factor(const ExprGraph *graph, const TermGroup *groups, size_t count)
 {
     Factor *all = allocate(count * TERM_FACTOR_LIMIT, sizeof *all), best = {0};
     size_t total = 0, best_run = 1;
@@ -230,12 +230,12 @@ static Factor commonest_factor(const ExprGraph *graph, const Group *groups, size
 }
 
 /* Moves the groups that have the factor to the front, and counts them. */
-static size_t bring_forward(Group *groups, size_t count, Factor factor)
+static size_t bring_forward(TermGroup *groups, size_t count, Factor factor)
 {
     size_t found = 0;
     for (size_t i = 0; i < count; i++)
         if (term_power(&groups[i].term, factor.atom) * factor.power > 0) {
-            Group displaced = groups[found];
+            TermGroup displaced = groups[found];
             groups[found++] = groups[i];
             groups[i] = displaced;
         }
@@ -243,7 +243,7 @@ static size_t bring_forward(Group *groups, size_t count, Factor factor)
 }
 
 /* Divides the groups by all that they share, their coefficient too if it is the same. */
-static Term take_shared(ExprGraph *graph, Group *groups, size_t count)
+static Term take_shared(ExprGraph *graph, TermGroup *groups, size_t count)
 {
     Term shared = groups[0].term;
     for (size_t i = 1; i < count; i++) {
@@ -260,7 +260,7 @@ static Term take_shared(ExprGraph *graph, Group *groups, size_t count)
 }
 
 /* A greedy Horner scheme. Reorders and changes the groups. */
-static Signed fast_sum(ExprGraph *graph, Group *groups, size_t count, int depth)
+static Signed fast_sum(ExprGraph *graph, TermGroup *groups, size_t count, int depth)
 {
     /* The search for a factor is repeated for each one found, so its cost is bounded. */
     enum { DEPTH_LIMIT = 32, SEARCH_LIMIT = 256 };
@@ -295,7 +295,7 @@ Expr polynomial_to_expr(ExprGraph *graph, Polynomial sum, Form form)
         return result.negative ? expr_neg(graph, result.size) : result.size;
     }
     size_t count;
-    Group *groups = group_by_variables(graph, sum, &count);
+    TermGroup *groups = group_by_variables(graph, sum, &count);
     Signed result = fast_sum(graph, groups, count, 0);
     free(groups);
     return result.negative ? expr_fast_product(graph, expr_integer(graph, -1), result.size)

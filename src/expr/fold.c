@@ -1,7 +1,7 @@
 /* Constructors that fold numbers exactly. None regroups operations, so rounding stays as typed. */
 #include "expr/graph.h"
 
-#include "base/memory.h"
+#include <stdlib.h>
 
 /* Arithmetic whose exact result would be longer than this is left to floating point. */
 enum { FOLDED_BITS_LIMIT = 16384 };
@@ -29,7 +29,7 @@ bool expr_is_zero(const ExprGraph *graph, Expr expr)
 
 bool expr_varies(const ExprGraph *graph, Expr expr)
 {
-    return graph_node(graph, expr)->uses & (USES_TIME | USES_STATE);
+    return node_varies(graph_node(graph, expr));
 }
 
 static size_t bits_of(mpq_srcptr value)
@@ -118,8 +118,25 @@ static Expr fold_product(ExprGraph *graph, Op op, Expr a, Expr b)
     return graph_intern(graph, op, a, b, EXPR_NONE);
 }
 
+static Expr fold_remainder(ExprGraph *graph, Expr u, Expr multiple, Expr v)
+{
+    if (expr_as_rational(graph, u) && expr_as_rational(graph, multiple))
+        return expr_sub(graph, u, multiple);
+    return graph_intern(graph, OP_REMAINDER, u, multiple, v);
+}
+
+static Expr modulo(ExprGraph *graph, Expr u, Expr v)
+{
+    Expr quotient = expr_div(graph, u, v);
+    if (expr_is_zero(graph, v)) /* which has no value, as 0 times infinity has none */
+        return graph_intern(graph, OP_DIV, v, v, EXPR_NONE);
+    return fold_remainder(graph, u, expr_mul(graph, v, expr_unary(graph, OP_FLOOR, quotient)), v);
+}
+
 Expr expr_binary(ExprGraph *graph, Op op, Expr a, Expr b)
 {
+    if (op == OP_MOD)
+        return modulo(graph, a, b);
     if (op == OP_MUL && (expr_equals(graph, a, 1) || expr_equals(graph, b, 1)))
         return expr_equals(graph, a, 1) ? b : a; /* the commonest case, kept clear of GMP */
     if (expr_as_rational(graph, a) && expr_as_rational(graph, b))
@@ -135,21 +152,41 @@ Expr expr_binary(ExprGraph *graph, Op op, Expr a, Expr b)
     return graph_intern(graph, op, a, b, EXPR_NONE);
 }
 
+/* Whether a function's value at `argument` is exactly a whole number, as cos(0) is. */
+static bool whole_value(long *out, Op op, long argument)
+{
+    MPFR_DECL_INIT(value, 32);
+    mpfr_set_si(value, argument, MPFR_RNDN);
+    bool exact = op_table[op].unary_mpfr(value, value, MPFR_RNDN) == 0 && mpfr_integer_p(value);
+    *out = exact ? mpfr_get_si(value, MPFR_RNDN) : 0;
+    return exact;
+}
+
+/* With enough bits that no fraction is taken for a whole number or a half. */
+static Expr level_of(ExprGraph *graph, Op op, mpq_srcptr argument)
+{
+    mpfr_t value;
+    mpfr_init2(value, (mpfr_prec_t)bits_of(argument) + 8);
+    mpfr_set_q(value, argument, MPFR_RNDN);
+    op_table[op].unary_mpfr(value, value, MPFR_RNDN);
+    mpq_t level;
+    mpq_init(level);
+    mpfr_get_q(level, value);
+    Expr expr = expr_rational(graph, level);
+    mpq_clear(level);
+    mpfr_clear(value);
+    return expr;
+}
+
 Expr expr_unary(ExprGraph *graph, Op op, Expr a)
 {
-    static const struct {
-        Op op;
-        long argument, value;
-    } known[] = {
-        {OP_SIN, 0, 0},  {OP_COS, 0, 1},  {OP_TAN, 0, 0},  {OP_ASIN, 0, 0}, {OP_ACOS, 1, 0},
-        {OP_ATAN, 0, 0}, {OP_SINH, 0, 0}, {OP_COSH, 0, 1}, {OP_TANH, 0, 0}, {OP_EXP, 0, 1},
-        {OP_LOG, 1, 0},  {OP_SQRT, 0, 0}, {OP_SQRT, 1, 1},
-    };
+    if (op_is_staircase(op) && expr_as_rational(graph, a))
+        return level_of(graph, op, expr_as_rational(graph, a));
     if (op == OP_NEG)
         return expr_neg(graph, a);
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (known[i].op == op && expr_equals(graph, a, known[i].argument))
-            return expr_integer(graph, known[i].value);
+    for (long argument = 0, value; argument <= 1; argument++)
+        if (expr_equals(graph, a, argument) && whole_value(&value, op, argument))
+            return expr_integer(graph, value);
     return graph_intern(graph, op, a, EXPR_NONE, EXPR_NONE);
 }
 
@@ -163,20 +200,27 @@ static Expr older_opposite(const ExprGraph *graph, Expr g)
     return opposite < g ? opposite : EXPR_NONE;
 }
 
-Expr expr_branch(ExprGraph *graph, Expr g, Expr above, Expr below)
+static Expr fold_branch(ExprGraph *graph, Op op, Expr g, Expr above, Expr below)
 {
     mpq_srcptr number = expr_as_rational(graph, g);
     if (above == below)
         return above;
-    if (number && mpq_sgn(number) == 0)
+    if (number && op_side(op, mpq_sgn(number)) == 0)
         return expr_div(graph, expr_add(graph, above, below), expr_integer(graph, 2));
     if (number)
-        return mpq_sgn(number) > 0 ? above : below;
+        return op_side(op, mpq_sgn(number)) > 0 ? above : below;
     Expr sides[2] = {above, below};
     bool swap = false;
     for (; older_opposite(graph, g) != EXPR_NONE; swap = !swap)
         g = older_opposite(graph, g);
-    return graph_intern(graph, OP_BRANCH, g, sides[swap], sides[!swap]);
+    if (swap && op != OP_BRANCH)
+        op = op == OP_IF_ABOVE ? OP_IF_NOT_BELOW : OP_IF_ABOVE;
+    return graph_intern(graph, op, g, sides[swap], sides[!swap]);
+}
+
+Expr expr_branch(ExprGraph *graph, Expr g, Expr above, Expr below)
+{
+    return fold_branch(graph, OP_BRANCH, g, above, below);
 }
 
 Expr expr_apply(ExprGraph *graph, Op op, const Expr *operands)
@@ -185,7 +229,11 @@ Expr expr_apply(ExprGraph *graph, Op op, const Expr *operands)
         return expr_unary(graph, op, operands[0]);
     if (op_arity(op) == 2)
         return expr_binary(graph, op, operands[0], operands[1]);
-    return expr_branch(graph, operands[0], operands[1], operands[2]);
+    if (op_is_branch(op))
+        return fold_branch(graph, op, operands[0], operands[1], operands[2]);
+    if (op == OP_REMAINDER)
+        return fold_remainder(graph, operands[0], operands[1], operands[2]);
+    return graph_intern(graph, op, operands[0], operands[1], operands[2]);
 }
 
 Expr expr_add(ExprGraph *graph, Expr a, Expr b)

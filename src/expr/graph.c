@@ -7,54 +7,11 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
-enum { ARITHMETIC_CYCLES = 4, DIVISION_CYCLES = 14, FUNCTION_CYCLES = 40 };
-
-static const struct {
-    const char *name;
-    int arity;
-    uint32_t cycles;
-} operations[OP_COUNT] = {
-    [OP_NUMBER] = {"number", 0, 0},
-    [OP_PI] = {"pi", 0, 0},
-    [OP_TIME] = {"t", 0, 0},
-    [OP_STATE] = {"state", 0, 0},
-    [OP_PARAMETER] = {"parameter", 0, 0},
-    [OP_ADD] = {"+", 2, ARITHMETIC_CYCLES},
-    [OP_SUB] = {"-", 2, ARITHMETIC_CYCLES},
-    [OP_MUL] = {"*", 2, ARITHMETIC_CYCLES},
-    [OP_DIV] = {"/", 2, DIVISION_CYCLES},
-    [OP_POW] = {"pow", 2, ARITHMETIC_CYCLES}, /* nearly always a square */
-    [OP_ATAN2] = {"atan2", 2, FUNCTION_CYCLES},
-    [OP_NEG] = {"-", 1, 1},
-    [OP_SIN] = {"sin", 1, FUNCTION_CYCLES},
-    [OP_COS] = {"cos", 1, FUNCTION_CYCLES},
-    [OP_TAN] = {"tan", 1, FUNCTION_CYCLES},
-    [OP_ASIN] = {"asin", 1, FUNCTION_CYCLES},
-    [OP_ACOS] = {"acos", 1, FUNCTION_CYCLES},
-    [OP_ATAN] = {"atan", 1, FUNCTION_CYCLES},
-    [OP_SINH] = {"sinh", 1, FUNCTION_CYCLES},
-    [OP_COSH] = {"cosh", 1, FUNCTION_CYCLES},
-    [OP_TANH] = {"tanh", 1, FUNCTION_CYCLES},
-    [OP_EXP] = {"exp", 1, FUNCTION_CYCLES},
-    [OP_LOG] = {"log", 1, FUNCTION_CYCLES},
-    [OP_SQRT] = {"sqrt", 1, DIVISION_CYCLES},
-    [OP_BRANCH] = {"branch", 3, ARITHMETIC_CYCLES},
-};
-
-int op_arity(Op op)
+bool node_varies(const ExprNode *node)
 {
-    return operations[op].arity;
-}
-
-const char *op_name(Op op)
-{
-    return operations[op].name;
-}
-
-uint32_t op_cycles(Op op)
-{
-    return operations[op].cycles;
+    return node->uses & (USES_TIME | USES_STATE);
 }
 
 typedef struct {
@@ -67,6 +24,8 @@ struct ExprGraph {
     size_t count;
     Number **numbers; /* by the `index` of an OP_NUMBER */
     size_t number_count;
+    LookupTable **tables; /* by the `index` of an OP_DATA */
+    size_t table_count;
     Expr *slots; /* open addressing, never more than half full */
     size_t slot_count;
 };
@@ -152,6 +111,13 @@ void graph_free(ExprGraph *graph)
         mpq_clear(graph->numbers[i]->value);
         free(graph->numbers[i]);
     }
+    for (size_t i = 0; i < graph->table_count; i++) {
+        free(graph->tables[i]->name);
+        free(graph->tables[i]->x);
+        free(graph->tables[i]->y);
+        free(graph->tables[i]);
+    }
+    free(graph->tables);
     free(graph->numbers);
     free(graph->nodes);
     free(graph->slots);
@@ -174,10 +140,11 @@ Expr graph_intern(ExprGraph *graph, Op op, Expr a, Expr b, Expr c)
     for (size_t i = 0; i < COUNT_OF(node.operand) && node.operand[i] != EXPR_NONE; i++) {
         const ExprNode *operand = &graph->nodes[node.operand[i]];
         node.uses |= operand->uses;
+        node.table = operand->op == OP_DATA ? operand->table : NULL;
         node.latency = operand->latency > node.latency ? operand->latency : node.latency;
     }
-    if (node.uses & (USES_TIME | USES_STATE))
-        node.latency += operations[op].cycles;
+    if (node_varies(&node))
+        node.latency += op_table[op].cycles;
     return intern(graph, &node);
 }
 
@@ -195,6 +162,30 @@ Expr expr_leaf(ExprGraph *graph, Op op, uint32_t index)
                                      .operand = {EXPR_NONE, EXPR_NONE, EXPR_NONE},
                                      .index = op == OP_STATE || op == OP_PARAMETER ? index : 0,
                                      .value = op == OP_PI ? M_PI : 0});
+}
+
+Expr graph_add_table(ExprGraph *graph, const char *name, const double *x, const double *y,
+                     size_t count)
+{
+    uint32_t index = 0;
+    while (index < graph->table_count && strcmp(graph->tables[index]->name, name) != 0)
+        index++;
+    if (index == graph->table_count) {
+        LookupTable table = {string_copy(name), duplicate(x, count, sizeof *x),
+                             duplicate(y, count, sizeof *y), count};
+        graph->tables = grow_array(graph->tables, graph->table_count, sizeof(LookupTable *));
+        graph->tables[graph->table_count++] = duplicate(&table, 1, sizeof table);
+    }
+    return intern(graph, &(ExprNode){.op = OP_DATA,
+                                     .operand = {EXPR_NONE, EXPR_NONE, EXPR_NONE},
+                                     .index = index,
+                                     .value = index,
+                                     .table = graph->tables[index]});
+}
+
+const LookupTable *graph_table(const ExprGraph *graph, size_t index)
+{
+    return index < graph->table_count ? graph->tables[index] : NULL;
 }
 
 /* GMP's own conversion truncates. */
@@ -233,4 +224,32 @@ mpq_srcptr expr_as_rational(const ExprGraph *graph, Expr expr)
 {
     const ExprNode *node = &graph->nodes[expr];
     return node->op == OP_NUMBER ? graph->numbers[node->index]->value : NULL;
+}
+
+Expr expr_copy_leaf(ExprGraph *graph, const ExprNode *node)
+{
+    if (node->op == OP_DATA)
+        return intern(graph, node);
+    if (node->op != OP_NUMBER)
+        return expr_leaf(graph, node->op, node->index);
+    mpq_t exact;
+    mpq_init(exact);
+    mpq_set_str(exact, node->number, 10);
+    Expr number = expr_rational(graph, exact);
+    mpq_clear(exact);
+    return number;
+}
+
+ExprGraph *graph_copy(const ExprGraph *graph)
+{
+    ExprGraph *copy = graph_new();
+    for (const ExprNode *node = graph->nodes; node < graph->nodes + graph->count; node++)
+        if (node->op == OP_DATA)
+            graph_add_table(copy, node->table->name, node->table->x, node->table->y,
+                            node->table->count);
+        else if (node->op == OP_NUMBER || op_arity(node->op) == 0)
+            expr_copy_leaf(copy, node);
+        else
+            graph_intern(copy, node->op, node->operand[0], node->operand[1], node->operand[2]);
+    return copy;
 }

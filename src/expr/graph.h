@@ -8,64 +8,42 @@
 
 #include <gmp.h>
 
+#include "expr/operation.h"
+
 /* A node's number. Operands always have smaller numbers than the node that uses them. */
 typedef uint32_t Expr;
 #define EXPR_NONE UINT32_MAX
 
-typedef enum {
-    OP_NUMBER,
-    OP_PI,
-    OP_TIME,
-    OP_STATE,
-    OP_PARAMETER,
-    OP_ADD,
-    OP_SUB,
-    OP_MUL,
-    OP_DIV,
-    OP_POW,
-    OP_ATAN2,
-    OP_NEG,
-    OP_SIN,
-    OP_COS,
-    OP_TAN,
-    OP_ASIN,
-    OP_ACOS,
-    OP_ATAN,
-    OP_SINH,
-    OP_COSH,
-    OP_TANH,
-    OP_EXP,
-    OP_LOG,
-    OP_SQRT,
-    /* (g, above, below): `above` where g > 0, `below` where g < 0, their mean where g = 0.
-     * abs, sign, min and max are all this, and g is their switching function. */
-    OP_BRANCH,
-    OP_COUNT
-} Op;
-
 /* What a node's value depends on. */
 enum { USES_TIME = 1, USES_STATE = 2, USES_PARAMETER = 4 };
+
+/* The rows of a function that table.h interpolates. */
+typedef struct {
+    char *name;
+    double *x, *y;
+    size_t count;
+} LookupTable;
 
 typedef struct {
     Op op;
     unsigned uses;
     uint32_t latency; /* rough CPU cycles from the state to this value; 0 for a constant */
     Expr operand[3];
-    uint32_t index;     /* OP_STATE, OP_PARAMETER */
+    uint32_t index;     /* OP_STATE, OP_PARAMETER, OP_DATA */
     const char *number; /* OP_NUMBER: its exact value, "-12" or "981/100"; the graph owns it */
-    double value;       /* OP_NUMBER, OP_PI: the nearest double */
+    double value;       /* OP_NUMBER, OP_PI, OP_DATA: the nearest double */
+    const LookupTable *table; /* an OP_DATA's, and its users'; the graph that made it owns it */
 } ExprNode;
 
-int op_arity(Op op);
-/* "sin" for a function, which is also its name in C; "+" for an operator. */
-const char *op_name(Op op);
-/* A rough latency, for choosing between equal expressions. */
-uint32_t op_cycles(Op op);
+/* Whether it uses time or a state, and so changes along a run. */
+bool node_varies(const ExprNode *node);
 
 /* Adding nodes is not thread-safe. */
 typedef struct ExprGraph ExprGraph;
 
 ExprGraph *graph_new(void);
+/* The same nodes, by the same numbers. Only reads `graph`. */
+ExprGraph *graph_copy(const ExprGraph *graph);
 void graph_free(ExprGraph *graph); /* Accepts NULL. */
 /* Valid until the next node is added. */
 const ExprNode *graph_node(const ExprGraph *graph, Expr expr);
@@ -78,6 +56,12 @@ Expr graph_intern(ExprGraph *graph, Op op, Expr a, Expr b, Expr c);
 /* The node `a op b` if the graph has it already, else EXPR_NONE. */
 Expr graph_find(const ExprGraph *graph, Op op, Expr a, Expr b);
 
+/* The OP_DATA of the table with this name. The first call copies the name and the rows. */
+Expr graph_add_table(ExprGraph *graph, const char *name, const double *x, const double *y,
+                     size_t count);
+/* By their numbers, from 0; NULL past the last. */
+const LookupTable *graph_table(const ExprGraph *graph, size_t index);
+
 Expr expr_rational(ExprGraph *graph, mpq_srcptr value);
 /* NULL unless the node is an OP_NUMBER. The graph owns the value. */
 mpq_srcptr expr_as_rational(const ExprGraph *graph, Expr expr);
@@ -85,6 +69,8 @@ mpq_srcptr expr_as_rational(const ExprGraph *graph, Expr expr);
 /* These fold constants exactly and apply identities such as x*1 = x. */
 Expr expr_integer(ExprGraph *graph, long value);
 Expr expr_leaf(ExprGraph *graph, Op op, uint32_t index);
+/* A leaf of another graph, or of a tape. */
+Expr expr_copy_leaf(ExprGraph *graph, const ExprNode *node);
 Expr expr_unary(ExprGraph *graph, Op op, Expr a);
 Expr expr_binary(ExprGraph *graph, Op op, Expr a, Expr b);
 Expr expr_branch(ExprGraph *graph, Expr g, Expr above, Expr below);
@@ -92,7 +78,6 @@ Expr expr_branch(ExprGraph *graph, Expr g, Expr above, Expr below);
 Expr expr_apply(ExprGraph *graph, Op op, const Expr *operands);
 bool expr_is_zero(const ExprGraph *graph, Expr expr);
 bool expr_equals(const ExprGraph *graph, Expr expr, long value);
-/* Whether it uses time or a state, and so changes along a run. */
 bool expr_varies(const ExprGraph *graph, Expr expr);
 
 Expr expr_add(ExprGraph *graph, Expr a, Expr b);

@@ -7,13 +7,18 @@
 
 #include <gmp.h>
 
-/* An operator, bracket, comma or prime has its ASCII character as its kind; `**` is '^'. */
+/* An operator, bracket, comma or prime has its ASCII character as its kind; `**` is '^'.
+ * An element with plain numbers for its indices, such as x[2] or a[1][-1], is one name. */
 enum {
     TOKEN_END = 0,
     TOKEN_NUMBER = 256,
     TOKEN_NAME,
     TOKEN_SUPERSCRIPT,
     TOKEN_DEGREE,
+    TOKEN_AT_MOST,
+    TOKEN_AT_LEAST,
+    TOKEN_EQUAL,
+    TOKEN_UNEQUAL,
     TOKEN_OTHER
 };
 
@@ -28,6 +33,9 @@ typedef struct {
 Token token_first(const char *text);
 Token token_after(Token token);
 bool token_is(Token token, const char *word);
+bool tokens_match(Token a, Token b);
+/* A name without its indices: the x of x[2]. */
+Token token_stem(Token name);
 
 enum { NUMBER_DIGIT_LIMIT = 1000, NUMBER_EXPONENT_LIMIT = 1000 };
 

@@ -2,11 +2,10 @@
 #include "expr/parser.h"
 
 #include <string.h>
-#include <strings.h>
 
-#include "base/memory.h"
 #include "base/text.h"
 #include "expr/functions.h"
+#include "expr/hints.h"
 
 enum { CONTEXT_BYTES = 60, QUOTED_BYTES = 60, FAULTS_PER_LINE = 5 };
 
@@ -42,10 +41,20 @@ static void add_excerpt(Text *out, Source source, const char *at)
     text_free(&line);
 }
 
-/* Takes the message. */
+/* A line with an index in its key is read once for each element, and a function once a call. */
+static bool was_blamed(const Parser *parser)
+{
+    Place place = parser->source.place, last = parser->log->last_fault;
+    return !parser->faults && place.line > 0 && place.line == last.line &&
+           place.file == last.file && parser->source.key && strpbrk(parser->source.key, "[(");
+}
+
+/* Takes the message. A trial, which has met a waiting name, says nothing. */
 static Expr report(Parser *parser, Token at, Text *message)
 {
+    parser->stopped |= parser->log->awaited_count || was_blamed(parser);
     if (!parser->stopped) {
+        parser->log->last_fault = parser->source.place;
         if (*parser->source.text)
             add_excerpt(message, parser->source, at.start);
         error_add(parser->err, parser->source.place, "%s", text_get(message));
@@ -69,11 +78,11 @@ Expr parser_stop(Parser *parser, Token at, const char *format, ...)
 
 typedef struct {
     char text[QUOTED_BYTES + 1];
-} Word;
+} QuotedWord;
 
-static Word word_of(Token token)
+static QuotedWord word_of(Token token)
 {
-    Word word = {{0}};
+    QuotedWord word = {{0}};
     if (token.start)
         memcpy(word.text, token.start,
                utf8_prefix(token.start, token.length < QUOTED_BYTES ? token.length : QUOTED_BYTES));
@@ -83,15 +92,15 @@ static Word word_of(Token token)
 static Expr refuse_unit(Parser *parser, Token unit)
 {
     static const char *const advice[] = {
-        [QUANTITY_PLAIN] = "give a plain number, in the system's own units",
-        [QUANTITY_TIME] = "a time may be in s or ms",
-        [QUANTITY_ANGLE] = "an angle may be in deg or rad; give anything else as a plain number",
-        [QUANTITY_ANY] = "only deg, rad, s and ms are known; give anything else as a plain number",
+        [UNIT_PLAIN] = "give a plain number, in the system's own units",
+        [UNIT_TIME] = "a time may be in s or ms",
+        [UNIT_ANGLE] = "an angle may be in deg or rad; give anything else as a plain number",
+        [UNIT_ANY] = "only deg, rad, s and ms are known; give anything else as a plain number",
     };
-    Word word = word_of(unit);
+    QuotedWord word = word_of(unit);
     bool is_symbol = scope_find(parser->scope, unit);
     return parser_stop(parser, unit, "the unit '%s' cannot be used here: %s%s%s", word.text,
-                       advice[parser->scope->quantity], is_symbol ? ". To multiply, write *" : "",
+                       advice[parser->scope->unit_kind], is_symbol ? ". To multiply, write *" : "",
                        is_symbol ? word.text : "");
 }
 
@@ -105,6 +114,17 @@ static Expr refuse_neighbours(Parser *parser)
     if (left.kind == TOKEN_NUMBER && right.kind == TOKEN_NUMBER)
         return parser_stop(parser, right, "two numbers in a row: '%s' and '%s'", word_of(left).text,
                            word_of(right).text);
+    if (token_is(right, "mod") && !parser_has_symbol(parser, right) &&
+        token_after(right).kind != '(')
+        return parser_stop(parser, right, "for 'a mod b', write mod(a, b)");
+    const Binding *called = right.kind == '(' ? scope_find(parser->scope, left) : NULL;
+    if (called && called->expr != EXPR_NONE && expr_varies(parser->graph, called->expr) &&
+        token_is(token_after(right), "t"))
+        return parser_stop(parser, right,
+                           "%s is not a function: write it alone for its value now, or %s*(...) "
+                           "for a product. Its value at another time, as in a delay equation, "
+                           "cannot be used",
+                           word_of(left).text, word_of(left).text);
     return parser_stop(parser, right, "an operator is missing; to multiply, write %s*%s",
                        word_of(left).text, word_of(right).text);
 }
@@ -117,6 +137,9 @@ Expr parser_unexpected(Parser *parser, const char *expected)
         return parser_stop(parser, token,
                            "a decimal comma cannot be used; for a decimal point, write %s.%s",
                            word_of(left).text, word_of(right).text);
+    const char *hint = hint_for_operator(token, left);
+    if (hint)
+        return parser_stop(parser, token, "%s", hint);
     if (token.kind == TOKEN_NAME || token.kind == TOKEN_NUMBER || token.kind == '(')
         return refuse_neighbours(parser);
     if (token.kind == TOKEN_DEGREE && left.kind == TOKEN_NUMBER)
@@ -132,75 +155,64 @@ Expr parser_unexpected(Parser *parser, const char *expected)
                        expected);
 }
 
-static void add_suggestion(Text *message, const char *best)
-{
-    if (best)
-        text_printf(message, "; did you mean '%s'?", best);
-}
-
 static bool appears_earlier(const Parser *parser, Token name)
 {
     Token token = token_first(parser->source.text);
     for (; token.start < name.start; token = token_after(token))
-        if (token.length == name.length && memcmp(token.start, name.start, name.length) == 0)
+        if (tokens_match(token, name))
             return true;
     return false;
 }
 
-static void explain_unknown(Text *message, const Scope *scope, const char *name)
-{
-    Suggestion suggestion = {.word = name};
-    for (size_t i = 0; i < scope->count; i++)
-        suggestion_offer(&suggestion, scope->bindings[i].name);
-    suggestion_offer(&suggestion, "pi");
-    text_printf(message, "unknown symbol '%s'", name);
-    if (strcmp(name, "e") == 0)
-        text_add(message, "; for powers of Euler's number, write exp(...)");
-    else if (strcasecmp(name, "inf") == 0 || strcasecmp(name, "nan") == 0)
-        text_add(message, "; a value must be finite");
-    else if (!suggestion.best && scope->has_time)
-        text_add(message, "; give it a value in [parameters]");
-    else if (!suggestion.best && scope->count == 0)
-        text_add(message, "; expected a number");
-    else
-        add_suggestion(message, suggestion.best);
-}
-
-Expr parser_bad_name(Parser *parser, Token name)
+Expr parser_bad_name(Parser *parser, Token name, Token at)
 {
     const Binding *binding = scope_find(parser->scope, name);
-    if ((binding && !binding->refusal) || (parser->faults && appears_earlier(parser, name))) {
+    bool has_value = !binding || binding->kind != BOUND_INDEX;
+    if ((binding && has_value && !binding->refusal) ||
+        (parser->faults && appears_earlier(parser, at))) {
         parser->faults += !parser->faults;
         return expr_integer(parser->graph, 1);
     }
-    Word word = word_of(name);
+    QuotedWord word = word_of(name);
     Text message = {0};
-    if (binding)
+    if (!has_value)
+        text_printf(&message,
+                    "the index %s has no value here; use it in the key too, or within sum(%s, ...)",
+                    word.text, word.text);
+    else if (binding)
         text_printf(&message, "'%s' %s", word.text, binding->refusal);
     else if (token_is(name, "t"))
         text_add(&message, "this must be a constant, so it cannot use the time t");
     else
-        explain_unknown(&message, parser->scope, word.text);
-    return report(parser, name, &message);
+        explain_unknown_symbol(&message, parser->scope, word.text);
+    return report(parser, at, &message);
 }
 
 Expr parser_unknown_function(Parser *parser, Token name)
 {
-    static const struct {
-        const char *elsewhere, *here;
-    } synonyms[] = {{"ln", "log"},      {"arcsin", "asin"}, {"arccos", "acos"},
-                    {"arctan", "atan"}, {"pow", "^"},       {"sgn", "sign"}};
-    Word word = word_of(name);
-    Suggestion suggestion = {.word = word.text};
-    for (size_t i = 0; i < expr_function_count; i++)
-        suggestion_offer(&suggestion, expr_functions[i].name);
-    for (size_t i = 0; i < COUNT_OF(synonyms); i++)
-        if (token_is(name, synonyms[i].elsewhere))
-            suggestion.best = synonyms[i].here;
     Text message = {0};
-    text_printf(&message, "unknown function '%s'", word.text);
-    add_suggestion(&message, suggestion.best);
+    explain_unknown_function(&message, parser->scope, word_of(name).text);
     Expr stand_in = report(parser, name, &message);
     parser->stopped = true;
     return stand_in;
+}
+
+void parser_close(Parser *parser, Token opening)
+{
+    bool square = opening.kind == '[';
+    if (parser->token.kind == TOKEN_END)
+        parser_stop(parser, opening, "this '%c' is never closed", square ? '[' : '(');
+    else if (!parser_accept(parser, square ? ']' : ')'))
+        parser_unexpected(parser, square ? "']'" : "')'");
+}
+
+Expr parser_value_of(Parser *parser, Token name, Token at)
+{
+    const Binding *binding = scope_find(parser->scope, name);
+    if (binding && binding->primed && parser_accept(parser, '\''))
+        binding = scope_find(parser->scope, name = token_first(binding->primed));
+    if (binding && binding->kind == BOUND_VALUE && parser_awaits(parser, binding))
+        return parser_stand_in(parser);
+    return binding && binding->expr != EXPR_NONE ? binding->expr
+                                                 : parser_bad_name(parser, name, at);
 }

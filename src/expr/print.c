@@ -7,9 +7,6 @@
 
 enum { LONGEST_REPEATED_TEXT = 48 };
 
-/* How tightly a piece of text holds together. */
-typedef enum { BINDS_SUM, BINDS_SIGN, BINDS_PRODUCT, BINDS_POWER, BINDS_ATOM } Tightness;
-
 typedef struct {
     Text text;
     Tightness binds;
@@ -22,41 +19,6 @@ typedef struct {
     Subgraph used;
     Piece *pieces;
 } Printer;
-
-/* How a node is written: '@' and a digit stand for that operand, bracketed if it binds less
- * tightly than `needs` says. */
-typedef struct {
-    const char *plain, *latex;
-    Tightness binds, needs[3];
-} Layout;
-
-static const Layout layouts[OP_COUNT] = {
-    [OP_PI] = {"pi", "\\pi", BINDS_ATOM, {0}},
-    [OP_TIME] = {"t", "t", BINDS_ATOM, {0}},
-    [OP_ADD] = {"@0 + @1", "@0 + @1", BINDS_SUM, {BINDS_SUM, BINDS_PRODUCT}},
-    [OP_SUB] = {"@0 - @1", "@0 - @1", BINDS_SUM, {BINDS_SUM, BINDS_PRODUCT}},
-    [OP_MUL] = {"@0*@1", "@0 \\, @1", BINDS_PRODUCT, {BINDS_SIGN, BINDS_PRODUCT}},
-    [OP_DIV] = {"@0/@1", "\\frac{#0}{#1}", BINDS_PRODUCT, {BINDS_SIGN, BINDS_POWER}},
-    [OP_POW] = {"@0^@1", "{@0}^{#1}", BINDS_POWER, {BINDS_ATOM, BINDS_ATOM}},
-    [OP_NEG] = {"-@0", "-@0", BINDS_SIGN, {BINDS_PRODUCT}},
-    [OP_ATAN2] = {"atan2(@0, @1)", "\\operatorname{atan2}(@0, @1)", BINDS_ATOM, {0}},
-    [OP_SIN] = {"sin(@0)", "\\sin(@0)", BINDS_ATOM, {0}},
-    [OP_COS] = {"cos(@0)", "\\cos(@0)", BINDS_ATOM, {0}},
-    [OP_TAN] = {"tan(@0)", "\\tan(@0)", BINDS_ATOM, {0}},
-    [OP_ASIN] = {"asin(@0)", "\\arcsin(@0)", BINDS_ATOM, {0}},
-    [OP_ACOS] = {"acos(@0)", "\\arccos(@0)", BINDS_ATOM, {0}},
-    [OP_ATAN] = {"atan(@0)", "\\arctan(@0)", BINDS_ATOM, {0}},
-    [OP_SINH] = {"sinh(@0)", "\\sinh(@0)", BINDS_ATOM, {0}},
-    [OP_COSH] = {"cosh(@0)", "\\cosh(@0)", BINDS_ATOM, {0}},
-    [OP_TANH] = {"tanh(@0)", "\\tanh(@0)", BINDS_ATOM, {0}},
-    [OP_EXP] = {"exp(@0)", "\\exp(@0)", BINDS_ATOM, {0}},
-    [OP_LOG] = {"log(@0)", "\\ln(@0)", BINDS_ATOM, {0}},
-    [OP_SQRT] = {"sqrt(@0)", "\\sqrt{@0}", BINDS_ATOM, {0}},
-    [OP_BRANCH] = {"((1 + sign(@0))*@1 + (1 - sign(@0))*@2)/2",
-                   "\\begin{cases} #1 & @0 > 0 \\\\ #2 & @0 < 0 \\end{cases}",
-                   BINDS_PRODUCT,
-                   {BINDS_SUM, BINDS_PRODUCT, BINDS_PRODUCT}},
-};
 
 static bool is_negation(const ExprGraph *graph, Expr expr, Expr of)
 {
@@ -76,42 +38,74 @@ static bool is_difference(const ExprGraph *graph, Expr g, Expr a, Expr b)
 }
 
 /* A branch is written as the function that it came from, where it still is one. */
-static Layout branch_layout(const ExprGraph *graph, const ExprNode *node)
+static Notation branch_notation(const ExprGraph *graph, const ExprNode *node)
 {
     Expr g = node->operand[0], above = node->operand[1], below = node->operand[2];
     if (expr_equals(graph, above, 1) && expr_equals(graph, below, -1))
-        return (Layout){"sign(@0)", "\\operatorname{sgn}(@0)", BINDS_ATOM, {0}};
+        return (Notation){"sign(@0)", "\\operatorname{sgn}(@0)", BINDS_ATOM, {0}};
     if (expr_equals(graph, above, -1) && expr_equals(graph, below, 1))
-        return (Layout){"-sign(@0)", "-\\operatorname{sgn}(@0)", BINDS_SIGN, {0}};
+        return (Notation){"-sign(@0)", "-\\operatorname{sgn}(@0)", BINDS_SIGN, {0}};
     if (above == g && is_negation(graph, below, g))
-        return (Layout){"abs(@0)", "\\lvert @0 \\rvert", BINDS_ATOM, {0}};
+        return (Notation){"abs(@0)", "\\lvert @0 \\rvert", BINDS_ATOM, {0}};
     if (is_difference(graph, g, above, below))
-        return (Layout){"max(@1, @2)", "\\max(@1, @2)", BINDS_ATOM, {0}};
+        return (Notation){"max(@1, @2)", "\\max(@1, @2)", BINDS_ATOM, {0}};
     if (is_difference(graph, g, below, above))
-        return (Layout){"min(@2, @1)", "\\min(@2, @1)", BINDS_ATOM, {0}};
-    Layout layout = layouts[OP_BRANCH];
+        return (Notation){"min(@2, @1)", "\\min(@2, @1)", BINDS_ATOM, {0}};
+    if (expr_equals(graph, above, 1) && expr_is_zero(graph, below))
+        return (Notation){"heaviside(@0)", "\\operatorname{H}(@0)", BINDS_ATOM, {0}};
+    Notation notation = op_table[OP_BRANCH].notation;
     if (expr_is_zero(graph, below))
-        layout.plain = "@1*(1 + sign(@0))/2";
+        notation.plain = "@1*(1 + sign(@0))/2";
     else if (expr_is_zero(graph, above))
-        layout.plain = "@2*(1 - sign(@0))/2";
-    return layout;
+        notation.plain = "@2*(1 - sign(@0))/2";
+    return notation;
 }
 
-static Layout layout_of(const Printer *printer, const ExprNode *node)
+/* A condition that gives 1 or 0 is written as a comparison, in LaTeX as Iverson's bracket. */
+static Notation condition_notation(const ExprGraph *graph, const ExprNode *node)
 {
-    Layout layout = node->op == OP_BRANCH ? branch_layout(printer->graph, node) : layouts[node->op];
+    static const Notation comparisons[2][2] = {
+        {{"(#3 > #4)", "\\left[#3 > #4\\right]", BINDS_ATOM, {0}},
+         {"(#3 <= #4)", "\\left[#3 \\le #4\\right]", BINDS_ATOM, {0}}},
+        {{"(#3 >= #4)", "\\left[#3 \\ge #4\\right]", BINDS_ATOM, {0}},
+         {"(#3 < #4)", "\\left[#3 < #4\\right]", BINDS_ATOM, {0}}},
+    };
+    for (int k = 0; k < 2; k++)
+        if (expr_equals(graph, node->operand[1 + k], 1) &&
+            expr_is_zero(graph, node->operand[2 - k]))
+            return comparisons[node->op == OP_IF_NOT_BELOW][k];
+    return op_table[node->op].notation;
+}
+
+static Notation notation_of(const Printer *printer, const ExprNode *node)
+{
+    Notation notation = node->op == OP_BRANCH    ? branch_notation(printer->graph, node)
+                        : op_is_branch(node->op) ? condition_notation(printer->graph, node)
+                                                 : op_table[node->op].notation;
     if (printer->style->latex && node->op == OP_MUL &&
         graph_node(printer->graph, node->operand[1])->op == OP_NUMBER)
-        layout.latex = "@0 \\cdot @1";
+        notation.latex = "@0 \\cdot @1";
     if (printer->style->latex)
-        layout.plain = layout.latex;
-    return layout;
+        notation.plain = notation.latex;
+    return notation;
 }
 
 /* The operand that `at` names, and -1 where it names none. '#' takes no brackets. */
 static int operand_at(const char *at)
 {
     return *at == '@' || *at == '#' ? at[1] - '0' : -1;
+}
+
+/* The expression that a notation's digit stands for; EXPR_NONE for the 0 of a comparison. */
+static Expr operand_of(const ExprGraph *graph, const ExprNode *node, int digit)
+{
+    enum { LEFT_SIDE = 3 };
+    if (digit < LEFT_SIDE)
+        return node->operand[digit];
+    const ExprNode *condition = graph_node(graph, node->operand[0]);
+    if (condition->op == OP_SUB)
+        return condition->operand[digit - LEFT_SIDE];
+    return digit == LEFT_SIDE ? node->operand[0] : EXPR_NONE;
 }
 
 static Piece *piece_of(const Printer *printer, Expr expr)
@@ -198,24 +192,38 @@ static void write_number(const Printer *printer, Piece *out, Expr expr)
     out->binds = negative ? BINDS_SIGN : out->binds;
 }
 
+static void write_table_name(const PrintStyle *style, Piece *out, const char *name)
+{
+    char *shown = (style->table_name ? style->table_name : string_copy)(name);
+    text_add(&out->text, shown);
+    free(shown);
+}
+
 static void write_node(const Printer *printer, Piece *out, Expr expr)
 {
     const ExprNode *node = graph_node(printer->graph, expr);
-    Layout layout = layout_of(printer, node);
-    out->binds = layout.plain ? layout.binds : BINDS_ATOM;
+    Notation notation = notation_of(printer, node);
+    out->binds = notation.plain ? notation.binds : BINDS_ATOM;
     if (node->op == OP_NUMBER)
         write_number(printer, out, expr);
     else if (node->op == OP_STATE)
         text_add(&out->text, printer->style->state_names[node->index]);
     else if (node->op == OP_PARAMETER)
         text_add(&out->text, printer->style->parameter_names[node->index]);
-    for (const char *at = layout.plain; at && *at; at++) {
-        int operand = operand_at(at);
-        if (operand < 0)
+    else if (node->op == OP_DATA)
+        write_table_name(printer->style, out, node->table->name);
+    for (const char *at = notation.plain; at && *at; at++) {
+        int digit = operand_at(at);
+        if (digit < 0) {
             text_add_char(&out->text, *at);
+            continue;
+        }
+        Expr operand = operand_of(printer->graph, node, digit);
+        Tightness needs = *at++ == '#' ? BINDS_SUM : notation.needs[digit];
+        if (operand == EXPR_NONE)
+            text_add(&out->text, "0");
         else
-            add_operand(printer, out, piece_of(printer, node->operand[operand]),
-                        *at++ == '#' ? BINDS_SUM : layout.needs[operand]);
+            add_operand(printer, out, piece_of(printer, operand), needs);
     }
 }
 
@@ -226,10 +234,13 @@ static void count_uses(const Printer *printer, const Expr *roots, size_t count)
         piece_of(printer, roots[i])->uses_left++;
     for (size_t i = printer->used.count; i-- > 0;) {
         const ExprNode *node = graph_node(printer->graph, printer->used.nodes[i]);
-        const char *at = printer->pieces[i].uses_left ? layout_of(printer, node).plain : NULL;
-        for (; at && *at; at++)
-            if (operand_at(at) >= 0)
-                piece_of(printer, node->operand[operand_at(at)])->uses_left++;
+        const char *at = printer->pieces[i].uses_left ? notation_of(printer, node).plain : NULL;
+        for (; at && *at; at++) {
+            int digit = operand_at(at);
+            Expr operand = digit < 0 ? EXPR_NONE : operand_of(printer->graph, node, digit);
+            if (operand != EXPR_NONE)
+                piece_of(printer, operand)->uses_left++;
+        }
     }
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     bool latex; /* otherwise the text parses back to the same value */
     const char *const *parameter_names, *const *state_names; /* as they are to appear */
     const char *part_prefix;                                 /* "w" calls the parts w1, w2, ... */
+    char *(*table_name)(const char *name); /* as it is to appear, to be freed; may be NULL */
 } PrintStyle;
 
 /* Long subexpressions that are used more than once are named, so that the text cannot explode. */

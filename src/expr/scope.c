@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 static Token as_token(const char *name)
 {
@@ -31,6 +32,20 @@ void scope_bind(Scope *scope, Binding binding)
     scope->bindings[at] = binding;
 }
 
+const char *scope_keep_name(Scope *scope, Token name)
+{
+    return *APPEND(scope->names, scope->name_count) =
+               string_printf("%.*s", name.length, name.start);
+}
+
+bool scope_add_name(Scope *scope, Token name)
+{
+    if (scope_find(scope, name))
+        return false;
+    scope_bind(scope, (Binding){.name = scope_keep_name(scope, name)});
+    return true;
+}
+
 Binding *scope_find(const Scope *scope, Token name)
 {
     size_t at = position_of(scope, name);
@@ -46,5 +61,6 @@ Binding *scope_find_text(const Scope *scope, const char *name)
 void scope_free(Scope *scope)
 {
     free(scope->bindings);
+    strings_free(scope->names, scope->name_count);
     *scope = (Scope){0};
 }

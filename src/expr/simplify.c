@@ -13,7 +13,7 @@ typedef struct {
     Polynomial sum;
     bool reduced;
     size_t uses_left; /* the last user takes `sum`; the others copy it */
-} Slot;
+} NodePolynomial;
 
 /* A long chain combines the same few angles in thousands of terms, so results are remembered. */
 enum { REMEMBERED_ANGLES = 4093 };
@@ -32,7 +32,7 @@ typedef struct {
     size_t *work;
     Combination *remembered; /* by a hash of the angle; NULL until one is combined */
     Subgraph used;
-    Slot *slots;
+    NodePolynomial *slots;
 } Simplifier;
 
 static Polynomial *expand_all(Simplifier *simplifier, const Expr *roots, size_t count);
@@ -103,7 +103,7 @@ static Term combined_angle_term(void *context, Op op, Expr angle)
 /* The operand as it stands, for the caller to free. */
 static Polynomial take(Simplifier *simplifier, Expr expr)
 {
-    Slot *slot = &simplifier->slots[subgraph_index(&simplifier->used, expr)];
+    NodePolynomial *slot = &simplifier->slots[subgraph_index(&simplifier->used, expr)];
     Polynomial sum = slot->sum;
     if (--slot->uses_left > 0) {
         *simplifier->work += sum.count;
@@ -115,7 +115,7 @@ static Polynomial take(Simplifier *simplifier, Expr expr)
 
 static Polynomial take_reduced(Simplifier *simplifier, Expr expr)
 {
-    Slot *slot = &simplifier->slots[subgraph_index(&simplifier->used, expr)];
+    NodePolynomial *slot = &simplifier->slots[subgraph_index(&simplifier->used, expr)];
     if (!slot->reduced) {
         *simplifier->work += slot->sum.count;
         polynomial_collect(simplifier->graph, &slot->sum);
@@ -253,7 +253,8 @@ static Polynomial expand_function(Simplifier *simplifier, Expr expr, ExprNode no
     if (node.op == OP_SIN || node.op == OP_COS)
         return single(
             trigonometric_term(simplifier, node.op, take_reduced(simplifier, node.operand[0])));
-    for (int i = node.op == OP_BRANCH; i < op_arity(node.op); i++) /* a switch stays as it is */
+    int kept = op_is_branch(node.op) || op_is_staircase(node.op); /* a switch stays as it is */
+    for (int i = kept; i < op_arity(node.op); i++)
         node.operand[i] = take_expr(simplifier, node.operand[i]);
     return single(
         atom_term(simplifier->graph, expr_rebuild(simplifier->graph, expr, node.operand)));
@@ -288,7 +289,7 @@ static Polynomial *expand_all(Simplifier *simplifier, const Expr *roots, size_t 
 {
     ExprGraph *graph = simplifier->graph;
     Subgraph used = simplifier->used = subgraph_of(graph, roots, count);
-    Slot *slots = simplifier->slots = allocate(used.count, sizeof *slots);
+    NodePolynomial *slots = simplifier->slots = allocate(used.count, sizeof *slots);
     for (size_t i = 0; i < count; i++)
         slots[subgraph_index(&used, roots[i])].uses_left++;
     for (size_t i = 0; i < used.count; i++) {

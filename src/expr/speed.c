@@ -35,7 +35,7 @@ double expr_cost(const ExprGraph *graph, const Expr *roots, size_t count)
         const ExprNode *node = graph_node(graph, used.nodes[i]);
         longest = node->latency > longest ? node->latency : longest;
         if (expr_varies(graph, used.nodes[i]) && !is_varying_wave(graph, used.nodes[i]))
-            work += op_cycles(node->op);
+            work += op_table[node->op].cycles;
     }
     free(used.nodes);
     return longest + work / OPERATIONS_IN_FLIGHT;

@@ -114,8 +114,10 @@ Subgraph expr_switches(const ExprGraph *graph, const Expr *roots, size_t count)
     uint64_t *marks = allocate(used.word_count, sizeof *marks);
     for (size_t i = 0; i < used.count; i++) {
         const ExprNode *node = graph_node(graph, used.nodes[i]);
-        if (node->op == OP_BRANCH && expr_varies(graph, node->operand[0]))
+        if (op_is_branch(node->op) && expr_varies(graph, node->operand[0]))
             mark(marks, node->operand[0]);
+        if (op_is_staircase(node->op) && node_varies(node))
+            mark(marks, used.nodes[i]);
     }
     free(used.nodes);
     return subgraph_from(marks, used.word_count);

@@ -38,7 +38,8 @@ void expr_substitute(ExprGraph *graph, const Expr *roots, size_t count, const Ex
 /* Whether any root uses a state i for which marked[i] is set. */
 bool expr_uses_states(const ExprGraph *graph, const Expr *roots, size_t count, const bool *marked);
 
-/* The distinct conditions of the branches below the roots, if they change along a run. */
+/* The distinct conditions of the branches below the roots, and the staircases there, if they change
+ * along a run. */
 Subgraph expr_switches(const ExprGraph *graph, const Expr *roots, size_t count);
 
 #endif

@@ -3,9 +3,6 @@
 #include "base/memory.h"
 #include "expr/subgraph.h"
 
-/* Powers up to this become products; beyond it pow() is as quick and more accurate. */
-enum { LARGEST_UNROLLED_POWER = 32 };
-
 typedef struct {
     const ExprGraph *graph;
     Tape tape;
@@ -13,9 +10,9 @@ typedef struct {
     struct Derived {
         Expr square, root;
     } * derived;
-} Recorder;
+} TapeBuilder;
 
-static Expr record(Recorder *recorder, ExprNode node, Expr origin)
+static Expr record(TapeBuilder *recorder, ExprNode node, Expr origin)
 {
     Tape *tape = &recorder->tape;
     tape->origin = grow_array(tape->origin, tape->count, sizeof *tape->origin);
@@ -25,7 +22,7 @@ static Expr record(Recorder *recorder, ExprNode node, Expr origin)
     return (Expr)tape->count - 1;
 }
 
-static Expr record_part(Recorder *recorder, Op op, Expr a, Expr b)
+static Expr record_part(TapeBuilder *recorder, Op op, Expr a, Expr b)
 {
     const ExprNode *nodes = recorder->tape.nodes;
     unsigned uses = nodes[a].uses | (b == EXPR_NONE ? 0 : nodes[b].uses);
@@ -33,7 +30,7 @@ static Expr record_part(Recorder *recorder, Op op, Expr a, Expr b)
                   EXPR_NONE);
 }
 
-static Expr record_square(Recorder *recorder, Expr base)
+static Expr record_square(TapeBuilder *recorder, Expr base)
 {
     if (!recorder->derived[base].square) {
         Expr square = record_part(recorder, OP_MUL, base, base);
@@ -42,7 +39,7 @@ static Expr record_square(Recorder *recorder, Expr base)
     return recorder->derived[base].square;
 }
 
-static Expr record_root(Recorder *recorder, Expr base)
+static Expr record_root(TapeBuilder *recorder, Expr base)
 {
     if (!recorder->derived[base].root) {
         Expr root = record_part(recorder, OP_SQRT, base, EXPR_NONE);
@@ -51,13 +48,13 @@ static Expr record_root(Recorder *recorder, Expr base)
     return recorder->derived[base].root;
 }
 
-static Expr record_times(Recorder *recorder, Expr product, Expr factor)
+static Expr record_times(TapeBuilder *recorder, Expr product, Expr factor)
 {
     return product == EXPR_NONE ? factor : record_part(recorder, OP_MUL, product, factor);
 }
 
 /* base^(halves/2), by repeated squaring. */
-static Expr record_power(Recorder *recorder, Expr base, long halves)
+static Expr record_power(TapeBuilder *recorder, Expr base, long halves)
 {
     Expr product = EXPR_NONE, power = base;
     for (long whole = labs(halves) / 2; whole > 0; whole /= 2) {
@@ -103,13 +100,53 @@ static bool *needed_nodes(const ExprGraph *graph, const Subgraph *used, const Ex
     return needed;
 }
 
+/* Looks `depth` operations down. */
+static bool has_factor(const ExprGraph *graph, Expr product, Expr factor, int depth)
+{
+    const ExprNode *node = graph_node(graph, product);
+    int factors = node->op == OP_MUL ? 2 : node->op == OP_NEG || node->op == OP_DIV;
+    bool found = product == factor;
+    for (int k = 0; k < factors && depth > 0 && !found; k++)
+        found = has_factor(graph, node->operand[k], factor, depth - 1);
+    return found;
+}
+
+/* Whether factor*power is a multiple of p*u^(p - 1), the slope of a power, for a constant p. */
+static bool is_slope_of_power(const ExprGraph *graph, Expr factor, Expr power)
+{
+    enum { SEARCH_DEPTH = 4 };
+    const ExprNode *node = graph_node(graph, power);
+    if (node->op != OP_POW || !node_varies(node) || expr_varies(graph, node->operand[1]))
+        return false;
+    const ExprNode *exponent = graph_node(graph, node->operand[1]);
+    return exponent->op == OP_SUB && expr_equals(graph, exponent->operand[1], 1) &&
+           has_factor(graph, factor, exponent->operand[0], SEARCH_DEPTH);
+}
+
+/* The power in that slope, with its exponent taken as 0 where p is. The slope is then 0 at u = 0,
+ * as it is for a typed u^0, and not 0 times infinity. */
+static Expr record_finite_power(TapeBuilder *recorder, Expr power)
+{
+    ExprNode node = recorder->tape.nodes[power];
+    Expr lower = node.operand[1], p = recorder->tape.nodes[lower].operand[0];
+    Expr condition = record_square(recorder, p);
+    Expr opposite = record_part(recorder, OP_NEG, lower, EXPR_NONE);
+    ExprNode exponent = {OP_BRANCH, recorder->tape.nodes[p].uses,
+                         .operand = {condition, lower, opposite}};
+    return record_part(recorder, OP_POW, node.operand[0], record(recorder, exponent, EXPR_NONE));
+}
+
 /* `placed` gives the tape's number for each earlier node of `used`. */
-static Expr record_node(Recorder *recorder, Expr expr, const Subgraph *used, const Expr *placed)
+static Expr record_node(TapeBuilder *recorder, Expr expr, const Subgraph *used, const Expr *placed)
 {
     ExprNode node = *graph_node(recorder->graph, expr);
     long halves = node.op == OP_SQRT ? 1 : unrolled_halves(recorder->graph, &node);
     for (int k = 0; k < op_arity(node.op); k++)
         node.operand[k] = placed[subgraph_index(used, node.operand[k])];
+    const Expr *typed = graph_node(recorder->graph, expr)->operand;
+    for (int k = 0; k < 2 && node.op == OP_MUL; k++)
+        if (is_slope_of_power(recorder->graph, typed[!k], typed[k]))
+            node.operand[k] = record_finite_power(recorder, node.operand[k]);
     if (!halves)
         return record(recorder, node, expr);
     Expr power = record_power(recorder, node.operand[0], halves);
@@ -123,7 +160,7 @@ static Expr record_node(Recorder *recorder, Expr expr, const Subgraph *used, con
 
 Tape tape_new(const ExprGraph *graph, const Expr *roots, size_t root_count)
 {
-    Recorder recorder = {
+    TapeBuilder recorder = {
         graph,
         {.nodes = allocate(0, sizeof(ExprNode)), .origin = allocate(0, sizeof(Expr))},
         allocate(0, sizeof *recorder.derived)};
@@ -144,6 +181,18 @@ Tape tape_new(const ExprGraph *graph, const Expr *roots, size_t root_count)
     free(used.nodes);
     free(recorder.derived);
     return tape;
+}
+
+void tape_mark_live(const Tape *tape, const signed char *signs, bool *live)
+{
+    for (size_t i = tape->count; i-- > 0;) {
+        const ExprNode *node = &tape->nodes[i];
+        int untaken = -1;
+        if (op_table[node->op].tie != 0)
+            untaken = op_side(node->op, signs[node->operand[0]]) > 0 ? 2 : 1;
+        for (int k = 0; live[i] && k < op_arity(node->op); k++)
+            live[node->operand[k]] |= k != untaken;
+    }
 }
 
 void tape_free(Tape *tape)

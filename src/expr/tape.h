@@ -6,6 +6,9 @@
 
 #include "expr/graph.h"
 
+/* Powers up to this become products; beyond it pow() is as quick and more accurate. */
+enum { LARGEST_UNROLLED_POWER = 32 };
+
 /* Operands and roots index `nodes`. A power with a small whole or half-whole exponent has become
  * products, a quotient and a square root, so OP_POW is left only for the general case.
  * The graph must outlive the tape. */
@@ -29,5 +32,15 @@ void tape_evaluate(const Tape *tape, double t, const double *state, const double
  */
 void tape_evaluate_mpfr(const Tape *tape, mpfr_srcptr t, mpfr_srcptr state, mpfr_srcptr parameters,
                         mpfr_ptr out);
+
+/* The value of any node that has operands but a branch, from the first two of them. */
+void node_apply_mpfr(mpfr_ptr out, const ExprNode *node, mpfr_srcptr a, mpfr_srcptr b);
+
+/* Adds to the nodes that are marked in `live` all those that they need, which leaves out the side
+ * of a condition that is not taken. signs[i] is the sign that node i has as a condition. */
+void tape_mark_live(const Tape *tape, const signed char *signs, bool *live);
+
+/* The value of an OP_NUMBER, OP_PI or OP_DATA. */
+void literal_to_mpfr(mpfr_ptr out, const ExprNode *node);
 
 #endif

@@ -7,7 +7,7 @@ typedef struct {
     Polynomial sum, joined;
     TrigonometricTerm make_term;
     void *context;
-} Sweep;
+} JoiningPass;
 
 static bool is_trigonometric(const ExprGraph *graph, Factor factor, int least_power)
 {
@@ -22,7 +22,7 @@ static Expr cofunction(ExprGraph *graph, Expr atom)
     return expr_unary(graph, node.op == OP_SIN ? OP_COS : OP_SIN, node.operand[0]);
 }
 
-static Term *find_live(const Sweep *sweep, const Term *like)
+static Term *find_live(const JoiningPass *sweep, const Term *like)
 {
     Term *found = polynomial_find(sweep->sum, like);
     return found && !expr_is_zero(sweep->graph, found->coefficient) ? found : NULL;
@@ -38,7 +38,7 @@ static Expr shared_part(const ExprGraph *graph, Expr a, Expr b)
 }
 
 /* R sin^2 + R cos^2 = R, and R - R sin^2 = R cos^2, for the square of `atom` in `term`. */
-static void join_squares(Sweep *sweep, Term *term, Expr atom)
+static void join_squares(JoiningPass *sweep, Term *term, Expr atom)
 {
     ExprGraph *graph = sweep->graph;
     Term rest = *term;
@@ -62,7 +62,7 @@ static void join_squares(Sweep *sweep, Term *term, Expr atom)
 
 /* cos a cos b +- sin a sin b = cos(a -+ b), and sin a cos b +- cos a sin b = sin(a +- b), where
  * `term` has the atom `first` of a and the cosine `second` of b. */
-static void join_angles(Sweep *sweep, Term *term, Expr first, Expr second)
+static void join_angles(JoiningPass *sweep, Term *term, Expr first, Expr second)
 {
     ExprGraph *graph = sweep->graph;
     Op op = graph_node(graph, first)->op;
@@ -87,14 +87,14 @@ static void join_angles(Sweep *sweep, Term *term, Expr first, Expr second)
     term->coefficient = other->coefficient = expr_integer(graph, 0);
 }
 
-static void try_squares(Sweep *sweep, Term *term)
+static void try_squares(JoiningPass *sweep, Term *term)
 {
     for (int i = 0; i < term->count && !expr_is_zero(sweep->graph, term->coefficient); i++)
         if (is_trigonometric(sweep->graph, term->factors[i], 2))
             join_squares(sweep, term, term->factors[i].atom);
 }
 
-static void try_angles(Sweep *sweep, Term *term)
+static void try_angles(JoiningPass *sweep, Term *term)
 {
     const ExprGraph *graph = sweep->graph;
     for (int i = 0; i < term->count; i++)
@@ -107,7 +107,7 @@ static void try_angles(Sweep *sweep, Term *term)
 }
 
 /* Whether anything was joined. */
-static bool sweep_with(Sweep *sweep, void (*try_term)(Sweep *, Term *))
+static bool sweep_with(JoiningPass *sweep, void (*try_term)(JoiningPass *, Term *))
 {
     for (size_t i = 0; i < sweep->sum.count; i++)
         try_term(sweep, &sweep->sum.terms[i]);
@@ -124,7 +124,7 @@ void polynomial_reduce(ExprGraph *graph, Polynomial *sum, TrigonometricTerm make
                        void *context)
 {
     enum { SWEEP_LIMIT = 64 };
-    Sweep sweep = {graph, *sum, {0}, make_term, context};
+    JoiningPass sweep = {graph, *sum, {0}, make_term, context};
     for (int i = 0; i < SWEEP_LIMIT && sweep.sum.count > 1; i++)
         if (!sweep_with(&sweep, try_squares) && !(make_term && sweep_with(&sweep, try_angles)))
             break;

@@ -26,6 +26,8 @@ static const ArrayKind array_kinds[] = {
     {"bhat_low", offsetof(Coefficients, e_low), .embedded = true},
     {"bv", offsetof(Coefficients, bv), .square = false},
     {"ev", offsetof(Coefficients, ev), .square = false},
+    {"g", offsetof(Coefficients, g), .square = true},
+    {"d", offsetof(Coefficients, d), .square = false},
     {"drift", offsetof(Coefficients, drift), .square = false},
     {"kick", offsetof(Coefficients, kick), .square = false},
     {"weight", offsetof(Coefficients, weight), .square = false},
@@ -136,6 +138,8 @@ Coefficients coefficients_new(const Method *method)
         return copy_of(*method->own);
     if (method->engine == ENGINE_COLLOCATION)
         return gauss_coefficients((size_t)method->order / 2);
+    if (method->engine == ENGINE_NEWTON && !method->data)
+        return radau5_coefficients();
     const char *text = method->data ? embedded_text("src/method/coefficients", method->data) : NULL;
     return text ? read_file(text) : (Coefficients){0};
 }

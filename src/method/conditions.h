@@ -26,6 +26,8 @@ void check_runge_kutta(OrderCheck *check, const Coefficients *tableau, const Wid
 void check_nystrom(OrderCheck *check, const Coefficients *tableau, const Wide *b, const Wide *bv);
 /* For q'' = f(t, q), where a splitting is a Nystrom method. */
 void check_splitting(OrderCheck *check, const Coefficients *splitting);
+/* Whether it has this order on every separable system, and not only on q'' = f(t, q). */
+bool splitting_is_general(const Coefficients *splitting, int order, double tolerance);
 /* For substeps by any symmetric method of order 2. */
 void check_composition(OrderCheck *check, const Coefficients *composition);
 

@@ -1,4 +1,4 @@
-/* Gauss-Legendre collocation: c holds the roots of a Legendre polynomial, moved to [0, 1], and
+/* Collocation on the nodes c of a Gauss-Legendre or a Gauss-Radau quadrature rule on [0, 1]:
  * a[i][j] is the integral from 0 to c[i] of the j-th Lagrange polynomial on those nodes. */
 #include <math.h>
 
@@ -73,15 +73,14 @@ static Wide integrate_lagrange(mpfr_srcptr c, mpfr_srcptr b, size_t stages, size
     return integral;
 }
 
-Coefficients gauss_coefficients(size_t stages)
+/* Takes the nodes and the weights over. */
+static Coefficients collocation(mpfr_ptr c, mpfr_ptr b, size_t stages)
 {
     Coefficients result = {.stages = stages,
                            .a = allocate(stages * stages, sizeof(Wide)),
                            .b = allocate(stages, sizeof(Wide)),
                            .c = allocate(stages, sizeof(Wide))};
-    mpfr_ptr c = mp_array_new(stages, BITS), b = mp_array_new(stages, BITS);
     for (size_t i = 0; i < stages; i++) {
-        find_node(c + i, b + i, i, stages);
         result.c[i] = wide_from_mp(c + i);
         result.b[i] = wide_from_mp(b + i);
     }
@@ -91,4 +90,35 @@ Coefficients gauss_coefficients(size_t stages)
     mp_array_free(c, stages);
     mp_array_free(b, stages);
     return result;
+}
+
+Coefficients gauss_coefficients(size_t stages)
+{
+    mpfr_ptr c = mp_array_new(stages, BITS), b = mp_array_new(stages, BITS);
+    for (size_t i = 0; i < stages; i++)
+        find_node(c + i, b + i, i, stages);
+    return collocation(c, b, stages);
+}
+
+/* (whole + roots * sqrt(6)) / divisor */
+static void set_surd(mpfr_ptr out, long whole, long roots, long divisor)
+{
+    mpfr_sqrt_ui(out, 6, MPFR_RNDN);
+    mpfr_mul_si(out, out, roots, MPFR_RNDN);
+    mpfr_add_si(out, out, whole, MPFR_RNDN);
+    mpfr_div_si(out, out, divisor, MPFR_RNDN);
+}
+
+Coefficients radau5_coefficients(void)
+{
+    static const struct {
+        long node, weight, roots;
+    } surds[] = {{4, 16, -1}, {4, 16, 1}, {10, 4, 0}};
+    size_t stages = COUNT_OF(surds);
+    mpfr_ptr c = mp_array_new(stages, BITS), b = mp_array_new(stages, BITS);
+    for (size_t i = 0; i < stages; i++) {
+        set_surd(c + i, surds[i].node, surds[i].roots, 10);
+        set_surd(b + i, surds[i].weight, surds[i].roots, 36);
+    }
+    return collocation(c, b, stages);
 }

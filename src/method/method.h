@@ -14,7 +14,10 @@ typedef enum {
     ENGINE_NYSTROM,
     ENGINE_SPLITTING,
     ENGINE_COMPOSITION, /* of Verlet steps, which may be implicit */
+    ENGINE_SYMPLECTIC_EULER,
     ENGINE_COLLOCATION,
+    ENGINE_NEWTON, /* implicit Runge-Kutta for stiff systems, whose last stage is its result */
+    ENGINE_ROSENBROCK,
     ENGINE_TAYLOR,
     ENGINE_GSL,    /* `data` is GSL's name for the stepper */
     ENGINE_USER_C, /* `data` is the user's source text, and `source` its path */
@@ -25,13 +28,16 @@ enum {
     METHOD_FIXED_STEP = 1 << 0,
     METHOD_ADAPTIVE = 1 << 1,
     METHOD_SYMMETRIC = 1 << 2,
-    METHOD_SYMPLECTIC = 1 << 3, /* where the system allows */
-    METHOD_NEEDS_SECOND_ORDER = 1 << 4,
-    METHOD_NEEDS_VELOCITY_FREE = 1 << 5, /* accelerations that use no velocity */
+    METHOD_SYMPLECTIC = 1 << 3,      /* where the system allows */
+    METHOD_NEEDS_PARTITION = 1 << 4, /* positions, and velocities or momenta */
+    METHOD_NEEDS_SEPARABLE = 1 << 5, /* each of those groups' rates uses only the other */
     METHOD_NEEDS_CONSERVATION = 1 << 6,
     METHOD_NEEDS_JACOBIAN = 1 << 7,
     METHOD_STEP_DOUBLING = 1 << 8, /* one step of h is two of h/2 */
     METHOD_DRIFT_FIRST = 1 << 9,   /* ENGINE_COMPOSITION: drift-kick-drift, not kick-drift-kick */
+    METHOD_NEEDS_LINEAR_SPEEDS = 1 << 10, /* q' = A p with a constant A, so that q'' = f(t, q) */
+    METHOD_NEEDS_CONSTRAINTS = 1 << 11,   /* ENGINE_COMPOSITION: of RATTLE steps, which hold them */
+    METHOD_OWN_RESTART = 1 << 12, /* ENGINE_USER_C: a function of its own forgets its history */
 };
 
 /* Arrays have `stages` entries, and `a` stages * stages, by rows. Unused ones are NULL. */
@@ -41,6 +47,8 @@ typedef struct {
      * `e_low` gives DOP853's second, third-order estimate. For Nystrom, b and e are for the
      * positions and bv and ev for the velocities. */
     Wide *a, *b, *c, *e, *e_low, *bv, *ev;
+    /* Rosenbrock, beside a, b, c and e: the weights of earlier stages (square) and of df/dt. */
+    Wide *g, *d;
     /* Splitting: stage i is drift[i] and then kick[i]; either may be 0. */
     Wide *drift, *kick;
     /* Composition: the substeps' lengths. */
@@ -49,13 +57,14 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    /* A figure's panel: "classic", "symplectic", "gauss", "adaptive", "gsl" or "user". */
+    /* A figure's panel: "classic", "symplectic", "gauss", "adaptive", "stiff", "gsl" or "user". */
     const char *family;
     const char *summary, *source;
-    Engine engine;
     const char *data;
+    Engine engine;
     int order;          /* at fixed steps; 0 if it varies or is not stated */
     int estimate_order; /* the error estimate shrinks as h^(estimate_order + 1) */
+    int costed_order;   /* what the shards' cost estimate takes it for, if not `order` */
     int digits; /* to which its coefficients are known; 0 if as many as any precision needs */
     unsigned traits;
     Coefficients *own; /* a user's method; built-ins load theirs through `data` */
@@ -64,13 +73,19 @@ typedef struct {
 extern const Method methods[];
 extern const size_t method_count;
 
-/* Ignores case, and reads `_` and a space as `-`. NULL if unknown. */
+/* Not by an alias. Ignores case, and reads `_` and a space as `-`. NULL if unknown. */
 const Method *method_find(const char *name);
-/* The same comparison, for any method. */
+/* The same among a user's methods, and the same comparison for any method. */
+const Method *method_find_own(const char *name, Method *const *own, size_t own_count);
 bool method_is_called(const Method *method, const char *name);
 
-/* Looks among a user's own methods first. If there is none, gives NULL and adds an error at
- * `place`, with a suggestion. */
+/* A built-in method's other names; NULL past the last. */
+const char *method_alias(const Method *method, size_t index);
+/* A user's method may take any name that is not reserved, and then hides the built-in one. */
+bool method_name_is_reserved(const char *name);
+
+/* The method that a user means: one of their own, else a built-in one by name or alias. If there is
+ * none, gives NULL and adds an error at `place`, with a suggestion. */
 const Method *method_require(const char *name, Method *const *own, size_t own_count, Place place,
                              Error *err);
 

@@ -1,15 +1,15 @@
 #include "method/method.h"
 
-#include <ctype.h>
-
 #include "base/memory.h"
 
 enum {
     EITHER_STEP = METHOD_FIXED_STEP | METHOD_ADAPTIVE,
-    FORCE_ONLY = METHOD_NEEDS_SECOND_ORDER | METHOD_NEEDS_VELOCITY_FREE,
+    SEPARABLE = METHOD_NEEDS_PARTITION | METHOD_NEEDS_SEPARABLE,
+    NYSTROM = SEPARABLE | METHOD_NEEDS_LINEAR_SPEEDS,
     GEOMETRIC = METHOD_FIXED_STEP | METHOD_SYMMETRIC | METHOD_SYMPLECTIC,
-    COMPOSITION = GEOMETRIC | METHOD_NEEDS_SECOND_ORDER,
-    SPLITTING = GEOMETRIC | FORCE_ONLY,
+    COMPOSITION = GEOMETRIC | METHOD_NEEDS_PARTITION,
+    RATTLE = GEOMETRIC | METHOD_NEEDS_CONSTRAINTS,
+    SPLITTING = GEOMETRIC | SEPARABLE,
     GSL_IMPLICIT = EITHER_STEP | METHOD_STEP_DOUBLING | METHOD_NEEDS_JACOBIAN,
 };
 
@@ -17,11 +17,11 @@ enum {
 const Method methods[] = {
     {.name = "euler", .family = "classic", .source = "Euler (1768)",
      .summary = "one step along the slope",
-     .engine = ENGINE_TEXTBOOK, .data = "euler.h", .order = 1, .traits = METHOD_FIXED_STEP},
+     .engine = ENGINE_TEXTBOOK, .data = "steppers/euler.h", .order = 1, .traits = METHOD_FIXED_STEP},
     {.name = "euler-cromer", .family = "classic", .source = "Cromer (1981)",
      .summary = "velocities first, then positions with the new velocities",
-     .engine = ENGINE_TEXTBOOK, .data = "euler_cromer.h", .order = 1,
-     .traits = METHOD_FIXED_STEP | METHOD_SYMPLECTIC | METHOD_NEEDS_SECOND_ORDER},
+     .engine = ENGINE_TEXTBOOK, .data = "steppers/euler_cromer.h", .order = 1,
+     .traits = METHOD_FIXED_STEP | METHOD_SYMPLECTIC | METHOD_NEEDS_PARTITION},
     {.name = "midpoint", .family = "classic", .source = "Runge (1895)",
      .summary = "explicit midpoint rule",
      .engine = ENGINE_RUNGE_KUTTA, .data = "midpoint.txt", .order = 2,
@@ -31,10 +31,10 @@ const Method methods[] = {
      .engine = ENGINE_RUNGE_KUTTA, .data = "heun.txt", .order = 2, .traits = METHOD_FIXED_STEP},
     {.name = "rk4", .family = "classic", .source = "Kutta (1901)",
      .summary = "the classical Runge-Kutta method",
-     .engine = ENGINE_TEXTBOOK, .data = "rk4.h", .order = 4, .traits = METHOD_FIXED_STEP},
+     .engine = ENGINE_TEXTBOOK, .data = "steppers/rk4.h", .order = 4, .traits = METHOD_FIXED_STEP},
     {.name = "rk4-projected", .family = "classic", .source = "Hairer, Lubich and Wanner (2006)",
      .summary = "RK4, then a projection onto the starting energy",
-     .engine = ENGINE_TEXTBOOK, .data = "rk4_projected.h", .order = 4,
+     .engine = ENGINE_TEXTBOOK, .data = "steppers/rk4_projected.h", .order = 4,
      .traits = METHOD_FIXED_STEP | METHOD_NEEDS_CONSERVATION},
 
     {.name = "verlet", .family = "symplectic", .source = "Verlet (1967)",
@@ -72,7 +72,26 @@ const Method methods[] = {
     {.name = "blanes-moan6", .family = "symplectic", .source = "Blanes and Moan (2002)",
      .summary = "a splitting with 11 force evaluations",
      .engine = ENGINE_SPLITTING, .data = "blanes-moan6.txt", .order = 6, .digits = 15,
-     .traits = SPLITTING},
+     .traits = SPLITTING | NYSTROM},
+    {.name = "blanes-casas8", .family = "symplectic",
+     .source = "Blanes, Casas and Escorihuela-Tomas (2022)",
+     .summary = "a splitting with 19 force evaluations",
+     .engine = ENGINE_SPLITTING, .data = "blanes-casas8.txt", .order = 8, .digits = 29,
+     .traits = SPLITTING | NYSTROM},
+    {.name = "symplectic-euler", .family = "symplectic", .source = "de Vogelaere (1956)",
+     .summary = "a kick, implicit where it must be, then a drift",
+     .engine = ENGINE_SYMPLECTIC_EULER, .order = 1,
+     .traits = METHOD_FIXED_STEP | METHOD_SYMPLECTIC | METHOD_NEEDS_PARTITION},
+    {.name = "rattle", .family = "symplectic", .source = "Andersen (1983)",
+     .summary = "Verlet, with impulses that hold the constraints",
+     .engine = ENGINE_COMPOSITION, .data = "verlet.txt", .order = 2, .traits = RATTLE},
+    {.name = "rattle4", .family = "symplectic", .source = "Reich (1996), Yoshida (1990)",
+     .summary = "a composition of 3 RATTLE steps",
+     .engine = ENGINE_COMPOSITION, .data = "yoshida4.txt", .order = 4, .traits = RATTLE},
+    {.name = "rattle8", .family = "symplectic", .source = "Reich (1996), Kahan and Li (1997)",
+     .summary = "a composition of 17 RATTLE steps",
+     .engine = ENGINE_COMPOSITION, .data = "kahan-li8.txt", .order = 8, .digits = 26,
+     .traits = RATTLE},
 
     {.name = "gauss2", .family = "gauss", .source = "Butcher (1964)",
      .summary = "implicit midpoint rule",
@@ -106,10 +125,27 @@ const Method methods[] = {
     {.name = "dprkn12", .family = "adaptive", .source = "Dormand, El-Mikkawy and Prince (1987)",
      .summary = "Nystrom pair of orders 12 and 10",
      .engine = ENGINE_NYSTROM, .data = "dprkn12.txt", .order = 12, .estimate_order = 10,
-     .traits = EITHER_STEP | FORCE_ONLY},
+     .traits = EITHER_STEP | NYSTROM},
     {.name = "taylor", .family = "adaptive", .source = "Jorba and Zou (2005)",
      .summary = "Taylor series, generated from the equations",
      .engine = ENGINE_TAYLOR, .traits = METHOD_ADAPTIVE},
+
+    {.name = "backward-euler", .family = "stiff", .source = "Curtiss and Hirschfelder (1952)",
+     .summary = "one step along the slope at its own end",
+     .engine = ENGINE_NEWTON, .data = "backward-euler.txt", .order = 1,
+     .traits = METHOD_FIXED_STEP | METHOD_NEEDS_JACOBIAN},
+    {.name = "trapezoid", .family = "stiff", .source = "Crank and Nicolson (1947)",
+     .summary = "implicit trapezoidal rule",
+     .engine = ENGINE_NEWTON, .data = "trapezoid.txt", .order = 2,
+     .traits = METHOD_FIXED_STEP | METHOD_SYMMETRIC | METHOD_NEEDS_JACOBIAN},
+    {.name = "radau5", .family = "stiff", .source = "Hairer and Wanner (1996)",
+     .summary = "implicit collocation at 3 Radau points",
+     .engine = ENGINE_NEWTON, .order = 5, .estimate_order = 3,
+     .traits = EITHER_STEP | METHOD_NEEDS_JACOBIAN},
+    {.name = "rodas5p", .family = "stiff", .source = "Steinebach (2023)",
+     .summary = "Rosenbrock pair of orders 5 and 4",
+     .engine = ENGINE_ROSENBROCK, .data = "rodas5p.txt", .order = 5, .estimate_order = 4,
+     .digits = 15, .traits = EITHER_STEP | METHOD_NEEDS_JACOBIAN},
 
     {.name = "gsl-rk2", .family = "gsl", .source = "GSL odeiv2",
      .summary = "Runge-Kutta pair of orders 3 and 2",
@@ -136,9 +172,10 @@ const Method methods[] = {
     {.name = "gsl-rk4imp", .family = "gsl", .source = "GSL odeiv2",
      .summary = "two 2-stage Gauss steps of half the length",
      .engine = ENGINE_GSL, .data = "rk4imp", .order = 4, .traits = GSL_IMPLICIT | GEOMETRIC},
+    /* GSL says 12. It extrapolates 7 rows, which leaves a step an error in h^14. */
     {.name = "gsl-bsimp", .family = "gsl", .source = "GSL odeiv2",
      .summary = "Bader-Deuflhard implicit extrapolation",
-     .engine = ENGINE_GSL, .data = "bsimp", .order = 12,
+     .engine = ENGINE_GSL, .data = "bsimp", .order = 13, .costed_order = 12,
      .traits = EITHER_STEP | METHOD_NEEDS_JACOBIAN},
     {.name = "gsl-msadams", .family = "gsl", .source = "GSL odeiv2",
      .summary = "Adams multistep, of varying order",
@@ -149,43 +186,3 @@ const Method methods[] = {
 };
 /* clang-format on */
 const size_t method_count = COUNT_OF(methods);
-
-static int folded(char c)
-{
-    return c == '_' || c == ' ' ? '-' : tolower((unsigned char)c);
-}
-
-bool method_is_called(const Method *method, const char *name)
-{
-    const char *own = method->name;
-    while (*own && folded(*own) == folded(*name)) {
-        own++;
-        name++;
-    }
-    return !*own && !*name;
-}
-
-const Method *method_find(const char *name)
-{
-    for (const Method *method = methods; method < methods + method_count; method++)
-        if (method_is_called(method, name))
-            return method;
-    return NULL;
-}
-
-const Method *method_require(const char *name, Method *const *own, size_t own_count, Place place,
-                             Error *err)
-{
-    Suggestion suggestion = {.word = name};
-    for (size_t i = 0; i < own_count + method_count; i++) {
-        const Method *method = i < own_count ? own[i] : &methods[i - own_count];
-        if (method_is_called(method, name))
-            return method;
-        suggestion_offer(&suggestion, method->name);
-    }
-    if (suggestion.best)
-        error_add(err, place, "unknown method '%s'; did you mean '%s'?", name, suggestion.best);
-    else
-        error_add(err, place, "unknown method '%s'; `pendulab list methods` names them all", name);
-    return NULL;
-}

@@ -1,10 +1,10 @@
-/* Whether energy is conserved. */
+/* Whether a quantity is conserved. */
 #ifndef MODEL_CONSERVATION_H
 #define MODEL_CONSERVATION_H
 
 #include "model/system.h"
 
-/* Fills the system's power_terms with what is left of `rate`, which is dE/dt, once simplified. */
-void find_power_terms(System *system, Expr rate);
+/* Fills the quantity's rate_terms with what is left of its time derivative, once simplified. */
+void find_rate_terms(Quantity *quantity, const System *system, Expr rate);
 
 #endif

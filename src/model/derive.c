@@ -4,7 +4,7 @@
 #include "expr/simplify.h"
 #include "expr/speed.h"
 #include "expr/subgraph.h"
-#include "model/conservation.h"
+#include "model/constraints/multipliers.h"
 #include "model/mass_matrix.h"
 #include "model/pivots.h"
 
@@ -93,7 +93,8 @@ static void find_momenta(Derivation *work, const Mechanics *mechanics)
     if (too_large(work))
         return;
     simplify(work, work->momenta, work->n, FORM_EXPANDED, work->momenta);
-    simplify(work, work->pushes, work->n, FORM_EXPANDED, work->pushes);
+    if (!too_large(work))
+        simplify(work, work->pushes, work->n, FORM_EXPANDED, work->pushes);
 }
 
 static void find_mass_and_forces(Derivation *work)
@@ -112,12 +113,63 @@ static void find_mass_and_forces(Derivation *work)
     if (too_large(work))
         return;
     simplify(work, work->mass, n * n, FORM_EXPANDED, work->mass);
-    simplify(work, work->forces, n, FORM_EXPANDED, work->forces);
+    if (!too_large(work))
+        simplify(work, work->forces, n, FORM_EXPANDED, work->forces);
 }
 
 static MassMatrix mass_matrix(const Derivation *work)
 {
     return (MassMatrix){work->graph, work->n, work->mass, work->is_velocity};
+}
+
+/* Whether p = M(q, t) v + b(q, t), which can be solved for v. */
+static bool momenta_are_linear(const Derivation *work)
+{
+    Subgraph switches = expr_switches(work->graph, work->momenta, work->n);
+    bool linear =
+        !expr_uses_states(work->graph, work->mass, work->n * work->n, work->is_velocity) &&
+        !expr_uses_states(work->graph, switches.nodes, switches.count, work->is_velocity);
+    free(switches.nodes);
+    return linear;
+}
+
+/* Whether every coupling has the sine or cosine of a sum or difference of angles. */
+static bool couplings_have_compound_angles(const Derivation *work)
+{
+    const ExprGraph *graph = work->graph;
+    Subgraph used = subgraph_of(graph, work->mass, work->n * work->n);
+    bool *has = allocate(used.count + 1, sizeof *has); /* the last is for absent operands */
+    for (size_t i = 0; i < used.count; i++) {
+        const ExprNode *node = graph_node(graph, used.nodes[i]);
+        for (int k = 0; k < op_arity(node->op); k++)
+            has[i] |= has[subgraph_index(&used, node->operand[k])];
+        if (node->op != OP_SIN && node->op != OP_COS)
+            continue;
+        const ExprNode *angle = graph_node(graph, node->operand[0]);
+        has[i] |= (angle->op == OP_ADD || angle->op == OP_SUB) &&
+                  expr_varies(graph, angle->operand[0]) && expr_varies(graph, angle->operand[1]);
+    }
+    bool all = true;
+    for (size_t i = 0; i < work->n; i++)
+        for (size_t j = 0; j < i; j++)
+            all &= has[subgraph_index(&used, work->mass[i * work->n + j])];
+    free(has);
+    free(used.nodes);
+    return all;
+}
+
+/* Whether solving is sure to pass the limit, so that a refusal need not wait for it. Compound
+ * angles have expr_share_angles build the solution again, before the canonical form is solved for.
+ */
+static bool too_large_to_solve(const Derivation *work)
+{
+    if (too_large(work))
+        return true;
+    MassMatrix matrix = mass_matrix(work);
+    size_t room = GRAPH_LIMIT - graph_size(work->graph);
+    size_t nodes = mass_solve_least_nodes(&matrix, work->forces);
+    return nodes > room ||
+           (2 * nodes > room && momenta_are_linear(work) && couplings_have_compound_angles(work));
 }
 
 static SolveOutcome find_accelerations(const Derivation *work, size_t *massless)
@@ -127,7 +179,7 @@ static SolveOutcome find_accelerations(const Derivation *work, size_t *massless)
     MassMatrix matrix = mass_matrix(work);
     Expr *solved = allocate(2 * n, sizeof *solved);
     system->accelerations = allocate(n, sizeof(Expr));
-    Solution solution = {solved, solved + n, system->accelerations, 0};
+    MassSolution solution = {solved, solved + n, system->accelerations, 0};
     SolveOutcome outcome = mass_solve(&matrix, work->forces, &solution);
     *massless = solution.massless;
     if (outcome == SOLVED) {
@@ -149,17 +201,6 @@ static SolveOutcome find_accelerations(const Derivation *work, size_t *massless)
     return outcome;
 }
 
-/* Whether p = M(q, t) v + b(q, t), which can be solved for v. */
-static bool momenta_are_linear(const Derivation *work)
-{
-    Subgraph switches = expr_switches(work->graph, work->momenta, work->n);
-    bool linear =
-        !expr_uses_states(work->graph, work->mass, work->n * work->n, work->is_velocity) &&
-        !expr_uses_states(work->graph, switches.nodes, switches.count, work->is_velocity);
-    free(switches.nodes);
-    return linear;
-}
-
 /* v = M^-1 (p - b), with p in the velocities' slots. */
 static SolveOutcome find_velocities(const Derivation *work, Expr *velocities)
 {
@@ -175,7 +216,7 @@ static SolveOutcome find_velocities(const Derivation *work, Expr *velocities)
         constant = constant && !expr_varies(work->graph, work->mass[i]);
     work->system->constant_mass = constant;
     MassMatrix matrix = mass_matrix(work);
-    SolveOutcome outcome = mass_solve(&matrix, moving, &(Solution){.x = velocities});
+    SolveOutcome outcome = mass_solve(&matrix, moving, &(MassSolution){.x = velocities});
     free(moving);
     free(at_rest);
     return outcome;
@@ -200,35 +241,43 @@ static SolveOutcome find_canonical_form(const Derivation *work)
     return SOLVED;
 }
 
-/* With h = p.v - L, dh/dt = applied.v - dL/dt; and h - (T + U) = p.v - 2T, which is usually 0. */
-static Expr energy_rate(const Derivation *work)
+static void find_kinetic_and_potential(const Derivation *work, const Mechanics *mechanics)
 {
-    ExprGraph *graph = work->graph;
-    Expr rate =
-        expr_neg(graph, expr_derivative(graph, work->lagrangian, expr_leaf(graph, OP_TIME, 0)));
-    Expr excess = expr_mul(graph, expr_integer(graph, -2), work->kinetic);
-    for (size_t i = 0; i < work->n; i++) {
-        Expr v = work->states[work->n + i];
-        rate = expr_add(graph, rate, expr_mul(graph, work->applied[i], v));
-        excess = expr_add(graph, excess, expr_mul(graph, work->momenta[i], v));
-    }
-    simplify(work, &excess, 1, FORM_EXPANDED, &excess);
-    return expr_sub(graph, rate, expr_time_derivative(graph, excess, work->system->rhs));
-}
-
-static void find_energy(const Derivation *work, const Mechanics *mechanics)
-{
-    System *system = work->system;
     Expr simplified;
     simplify(work, &work->kinetic, 1, FORM_FAST, &simplified);
     Expr chosen[] = {mechanics->kinetic, mechanics->potential};
     Expr candidate[] = {simplified, mechanics->potential};
     expr_share_angles(work->graph, candidate, 2);
     expr_keep_cheaper(work->graph, chosen, candidate, 2);
-    system->kinetic = chosen[0];
-    system->potential = chosen[1];
-    system->energy = expr_add(work->graph, system->kinetic, system->potential);
-    find_power_terms(system, energy_rate(work));
+    work->system->kinetic = chosen[0];
+    work->system->potential = chosen[1];
+}
+
+/* With h = p.v - L, dh/dt = applied.v - dL/dt; and h - (T + U) = p.v - 2T, which is usually 0. */
+static DerivedEnergy find_energy(const Derivation *work)
+{
+    ExprGraph *graph = work->graph;
+    const System *system = work->system;
+    Expr explicit_rate = expr_derivative(graph, work->lagrangian, expr_leaf(graph, OP_TIME, 0));
+    Expr rate = expr_neg(graph, explicit_rate), jacobi = expr_neg(graph, work->lagrangian);
+    Expr excess = expr_mul(graph, expr_integer(graph, -2), work->kinetic);
+    for (size_t i = 0; i < work->n; i++) {
+        Expr v = work->states[work->n + i], action = expr_mul(graph, work->momenta[i], v);
+        rate = expr_add(graph, rate, expr_mul(graph, work->applied[i], v));
+        excess = expr_add(graph, excess, action);
+        jacobi = expr_add(graph, jacobi, action);
+    }
+    if (system->constraints)
+        rate = expr_add(graph, rate, constraints_power(system));
+    simplify(work, &excess, 1, FORM_EXPANDED, &excess);
+    bool timeless = !(graph_node(graph, work->lagrangian)->uses & USES_TIME);
+    if (timeless && !expr_is_zero(graph, excess)) {
+        simplify(work, &jacobi, 1, FORM_READABLE, &jacobi);
+        return (DerivedEnergy){jacobi, rate, false};
+    }
+    return (DerivedEnergy){expr_add(graph, system->kinetic, system->potential),
+                           expr_sub(graph, rate, expr_time_derivative(graph, excess, system->rhs)),
+                           true};
 }
 
 static void keep_readable_forms(const Derivation *work, const Mechanics *mechanics)
@@ -242,40 +291,59 @@ static void keep_readable_forms(const Derivation *work, const Mechanics *mechani
              system->readable_energies);
 }
 
-static SolveOutcome derive(Derivation *work, const Mechanics *mechanics, size_t *massless)
+static Status refuse(const Derivation *work, SolveOutcome outcome, size_t massless, Place place,
+                     Error *err)
+{
+    const System *system = work->system;
+    if (outcome == SOLVE_TOO_LARGE)
+        return fail_at(err, place,
+                       "the equations of motion are too large: the limit is %d operations",
+                       GRAPH_LIMIT);
+    return fail_at(err, place,
+                   "the mass matrix is singular: %s has no inertia of its own; give the kinetic "
+                   "energy a term in %s^2, or remove a redundant coordinate",
+                   system->states[massless].name, system->states[system->dof + massless].name);
+}
+
+static Status derive(Derivation *work, DerivedEnergy *energy, const Mechanics *mechanics,
+                     Error *err)
 {
     System *system = work->system;
+    size_t massless = 0;
     find_momenta(work, mechanics);
     find_mass_and_forces(work);
-    SolveOutcome outcome = too_large(work) ? SOLVE_TOO_LARGE : find_accelerations(work, massless);
+    SolveOutcome outcome =
+        too_large_to_solve(work) ? SOLVE_TOO_LARGE : find_accelerations(work, &massless);
     if (outcome != SOLVED)
-        return outcome;
-    find_energy(work, mechanics);
+        return refuse(work, outcome, massless, mechanics->place, err);
+    bool linear = momenta_are_linear(work);
+    if (system->constraints && !linear)
+        return fail_at(err, mechanics->place,
+                       "[constraints] needs a kinetic energy that is quadratic in the velocities");
+    if (system->constraints && eliminate_multipliers(system, work->mass, err) != OK)
+        return BAD_INPUT;
+    if (linear && too_large(work)) /* the canonical form has still to be solved for */
+        return refuse(work, SOLVE_TOO_LARGE, 0, mechanics->place, err);
+    find_kinetic_and_potential(work, mechanics);
+    *energy = find_energy(work);
     keep_readable_forms(work, mechanics);
-    if (!momenta_are_linear(work))
-        return SOLVED;
+    if (system->constraints)
+        show_multipliers(system);
+    if (!linear || system->constraints)
+        return OK;
     system->lagrangian = system->hamiltonian = true;
     for (size_t i = 0; i < work->n; i++)
         if (graph_node(work->graph, work->applied[i])->uses & USES_STATE)
             system->hamiltonian = false;
-    return find_canonical_form(work);
+    outcome = find_canonical_form(work);
+    return outcome == SOLVED ? OK : refuse(work, outcome, 0, mechanics->place, err);
 }
 
-Status derive_equations(System *system, const Mechanics *mechanics, Error *err)
+Status derive_equations(System *system, DerivedEnergy *energy, const Mechanics *mechanics,
+                        Error *err)
 {
     Derivation work = derivation_new(system);
-    size_t massless = 0;
-    SolveOutcome outcome = derive(&work, mechanics, &massless);
+    Status status = derive(&work, energy, mechanics, err);
     derivation_free(&work);
-    if (outcome == SOLVE_TOO_LARGE)
-        return fail_at(err, mechanics->place,
-                       "the equations of motion are too large: the limit is %d operations",
-                       GRAPH_LIMIT);
-    if (outcome == SOLVE_SINGULAR)
-        return fail_at(
-            err, mechanics->place,
-            "the mass matrix is singular: %s has no inertia of its own; give the kinetic "
-            "energy a term in %s^2, or remove a redundant coordinate",
-            system->states[massless].name, system->states[system->dof + massless].name);
-    return OK;
+    return status;
 }

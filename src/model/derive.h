@@ -11,8 +11,15 @@ typedef struct {
     Place place;                          /* of T, for messages */
 } Mechanics;
 
-/* Fills the system's right-hand side, energies, mass matrix and canonical form. BAD_INPUT if the
+/* Without explicit time, the Jacobi integral v.dL/dv - L; otherwise T + U. */
+typedef struct {
+    Expr value, rate; /* the rate is its time derivative */
+    bool is_sum;      /* it equals T + U */
+} DerivedEnergy;
+
+/* Fills the system's right-hand side, T and U, mass matrix and canonical form. BAD_INPUT if the
  * mass matrix is singular everywhere, or the equations are too large. */
-Status derive_equations(System *system, const Mechanics *mechanics, Error *err);
+Status derive_equations(System *system, DerivedEnergy *energy, const Mechanics *mechanics,
+                        Error *err);
 
 #endif

@@ -5,32 +5,66 @@
 
 #include "base/memory.h"
 #include "expr/print.h"
+#include "expr/subgraph.h"
+#include "model/constraints/constraints.h"
+#include "model/facts.h"
 #include "model/latex.h"
 #include "model/values.h"
 
-typedef enum { MOTION, MASS, FORCES, ENERGY, SWITCHES, TOPIC_COUNT } Topic;
+/* What a line is about. */
+enum {
+    MOTION,
+    MASS,
+    FORCES,
+    CONSTRAINTS,
+    CONTACTS,
+    REACTIONS,
+    ENERGIES,
+    INVARIANTS,
+    OBSERVABLES,
+    SWITCHES,
+    FIRST_EVENT /* and one more for each event after the first */
+};
 
 typedef struct {
-    Topic topic;
+    size_t topic;
     char *left; /* of the equals sign */
-} Line;
+} ShownLine;
 
 /* All the formulas are printed together, so that they can share named parts. */
 typedef struct {
     const System *system;
     bool latex;
     char **names; /* of the symbols, as they appear */
-    Line *lines;
+    ShownLine *lines;
     Expr *exprs; /* by line */
     size_t count;
 } Page;
 
 /* Takes `left`. */
-static void add_line(Page *page, Topic topic, char *left, Expr expr)
+static void add_line(Page *page, size_t topic, char *left, Expr expr)
 {
     page->exprs = grow_array(page->exprs, page->count, sizeof *page->exprs);
     page->exprs[page->count] = expr;
-    *APPEND(page->lines, page->count) = (Line){topic, left};
+    *APPEND(page->lines, page->count) = (ShownLine){topic, left};
+}
+
+/* Where a branch or a staircase switches. */
+static void add_switch(Page *page, Expr expr)
+{
+    const ExprNode *node = graph_node(page->system->graph, expr);
+    if (!op_is_staircase(node->op)) {
+        add_line(page, SWITCHES, string_copy("0"), expr);
+        return;
+    }
+    const char *words = node->table                   ? "a row of "
+                        : op_table[node->op].lead % 2 ? "an integer + 1/2"
+                                                      : "an integer";
+    char *name = node->table ? (page->latex ? latex_symbol : string_copy)(node->table->name) : NULL;
+    add_line(page, SWITCHES,
+             string_printf(page->latex ? "\\text{%s}%s" : "%s%s", words, name ? name : ""),
+             node->operand[0]);
+    free(name);
 }
 
 static const char *state_name(const Page *page, size_t state)
@@ -54,7 +88,10 @@ static bool velocity_name_is_implied(const System *system, size_t pair)
 {
     const char *position = system->states[system->position[pair]].name;
     const char *velocity = system->states[system->velocity[pair]].name;
-    return starts_with(velocity, position) && strcmp(velocity + strlen(position), "_dot") == 0;
+    char *implied = default_velocity_name(position);
+    bool same = strcmp(velocity, implied) == 0;
+    free(implied);
+    return same;
 }
 
 static void add_typed_equations(Page *page)
@@ -73,6 +110,13 @@ static void add_typed_equations(Page *page)
     }
 }
 
+static void add_hamiltons_equations(Page *page)
+{
+    for (size_t state = 0; state < page->system->dim; state++)
+        add_line(page, MOTION, derivative_name(page, state, 1),
+                 page->system->hamiltons_equations[state]);
+}
+
 static void add_derived_equations(Page *page)
 {
     const System *system = page->system;
@@ -89,26 +133,99 @@ static void add_derived_equations(Page *page)
                          string_printf(page->latex ? "M_{%zu,%zu}" : "M[%zu,%zu]", i + 1, j + 1),
                          system->mass[i * n + j]);
         add_line(page, FORCES, string_printf(page->latex ? "f_{%zu}" : "f[%zu]", i + 1),
-                 system->forces[i]);
+                 (system->constraints ? system->constraints->readable_totals : system->forces)[i]);
     }
 }
 
-static void add_energy_and_switches(Page *page)
+/* Takes `name`. */
+static char *shown_name(const Page *page, char *name)
+{
+    char *shown = (page->latex ? latex_symbol : string_copy)(name);
+    free(name);
+    return shown;
+}
+
+/* The multipliers are printed as the states that follow the system's. */
+static void add_constraints(Page *page)
+{
+    const System *system = page->system;
+    const Constraints *set = system->constraints;
+    for (size_t k = 0; set && k < set->count; k++) {
+        const char *name = set->items[k].name;
+        bool one_sided = set->items[k].one_sided;
+        add_line(page, one_sided ? CONTACTS : CONSTRAINTS, shown_name(page, string_copy(name)),
+                 set->residuals[k]);
+        if (one_sided)
+            add_line(page, CONTACTS,
+                     page->latex ? shown_name(page, constraint_symbol(name, "_restitution"))
+                                 : string_printf("%s.restitution", name),
+                     set->items[k].restitution);
+        add_line(page, REACTIONS, shown_name(page, constraint_symbol(name, FORCE_SUFFIX)),
+                 set->readable_forces[k]);
+        page->names[system->parameter_count + system->dim + k] =
+            shown_name(page, constraint_symbol(name, MULTIPLIER_SUFFIX));
+    }
+}
+
+static Expr name_multiplier(ExprGraph *graph, Expr expr, const Expr *operands, const void *context)
+{
+    const System *system = context;
+    const ExprNode *node = graph_node(graph, expr);
+    for (size_t k = 0; k < constraint_count(system); k++)
+        if (node->op == OP_IF_ABOVE && node->operand[0] == system->constraints->items[k].mode)
+            return operands[1]; /* the multiplier is 0 where the mode masks anything */
+    for (size_t k = 0; k < constraint_count(system); k++)
+        if (expr == system->constraints->multipliers[k] && op_arity(node->op))
+            return constraint_input(system, k);
+    return expr_rebuild(graph, expr, operands);
+}
+
+static Expr with_named_multipliers(const System *system, Expr expr)
+{
+    if (system->constraints)
+        expr_rewrite(system->graph, &expr, 1, name_multiplier, system, &expr);
+    return expr;
+}
+
+static void add_quantities_and_switches(Page *page)
 {
     const System *system = page->system;
     Expr kinetic = system->mass ? system->readable_energies[0] : system->kinetic;
     Expr potential = system->mass ? system->readable_energies[1] : system->potential;
     if (kinetic != EXPR_NONE) {
-        add_line(page, ENERGY, string_copy(page->latex ? "T" : "kinetic"), kinetic);
-        add_line(page, ENERGY, string_copy(page->latex ? "U" : "potential"), potential);
+        add_line(page, ENERGIES, string_copy(page->latex ? "T" : "kinetic"), kinetic);
+        add_line(page, ENERGIES, string_copy(page->latex ? "U" : "potential"), potential);
     }
-    bool is_their_sum =
-        kinetic != EXPR_NONE &&
-        (system->mass || system->energy == graph_find(system->graph, OP_ADD, kinetic, potential));
-    if (system->energy != EXPR_NONE && !is_their_sum)
-        add_line(page, ENERGY, string_copy(page->latex ? "E" : "energy"), system->energy);
+    const char *energy = system->hamiltons_equations ? "H" : page->latex ? "E" : "energy";
+    if (system_has_energy(system) && !system->energy_is_sum)
+        add_line(page, ENERGIES, string_copy(energy), system->quantities[ENERGY].value);
+    for (size_t i = ENERGY + 1 + constraint_count(system); i < system->quantity_count; i++) {
+        const Quantity *quantity = &system->quantities[i];
+        add_line(page, quantity->invariant ? INVARIANTS : OBSERVABLES,
+                 (page->latex ? latex_symbol : string_copy)(quantity->name),
+                 with_named_multipliers(system, quantity->value));
+    }
     for (size_t i = 0; i < system->switch_count; i++)
-        add_line(page, SWITCHES, string_copy("0"), system->switches[i]);
+        add_switch(page, system->switches[i]);
+}
+
+static void add_event(Page *page, size_t index)
+{
+    const Event *event = &page->system->events[index];
+    size_t topic = FIRST_EVENT + index;
+    if (event->when != EXPR_NONE)
+        add_line(page, topic, string_copy(page->latex ? "\\text{trigger}" : "trigger"),
+                 with_named_multipliers(page->system, event->when));
+    else
+        add_line(page, topic, string_copy(page->latex ? "\\text{every}" : "every"), event->every);
+    if (!expr_is_zero(page->system->graph, event->after))
+        add_line(page, topic, string_copy(page->latex ? "\\text{after}" : "after"), event->after);
+    for (const Assignment *set = event->sets; set && set < event->sets + event->set_count; set++)
+        if (!page->system->symbols[set->symbol].hidden)
+            add_line(
+                page, topic,
+                string_printf(page->latex ? "\\text{new } %s" : "new %s", page->names[set->symbol]),
+                set->value);
 }
 
 /* The shortest run of w that no symbol's name starts with. The caller frees it. */
@@ -149,7 +266,9 @@ static void add_wrapped(Text *out, const char *left, const char *formula)
 
 static void add_heading(Text *out, const Page *page, const char *heading)
 {
-    text_printf(out, page->latex ? "\n%s:\n" : "\n%s\n", heading);
+    text_add_char(out, '\n');
+    (page->latex ? latex_add_words : text_add)(out, heading);
+    text_add(out, page->latex ? ":\n" : "\n");
 }
 
 /* Takes `rows`, which add_formula made. */
@@ -164,12 +283,7 @@ static void add_block(Text *out, const Page *page, const char *heading, Text *ro
 
 static void add_formula(Text *rows, const Page *page, const char *left, const char *formula)
 {
-    if (page->latex) {
-        text_separate(rows, " \\\\\n");
-        text_printf(rows, "  %s &= %s", left, formula);
-    } else {
-        add_wrapped(rows, left, formula);
-    }
+    (page->latex ? latex_add_equation : add_wrapped)(rows, left, formula);
 }
 
 static void add_matrix_equation(Text *rows, const Page *page)
@@ -189,32 +303,55 @@ static void add_matrix_equation(Text *rows, const Page *page)
 
 static void write_formulas(Text *out, const Page *page)
 {
-    static const char *const headings[TOPIC_COUNT] = {
+    static const char *const headings[FIRST_EVENT] = {
         [MOTION] = "Equations of motion",
         [MASS] = "Mass matrix (symmetric)",
         [FORCES] = "Forces",
-        [ENERGY] = "Energy",
+        [CONSTRAINTS] = "Constraints, each held at 0 by its multiplier",
+        [CONTACTS] = "One-sided constraints, each kept at or below 0 by its multiplier",
+        [REACTIONS] = "Forces of the constraints",
+        [ENERGIES] = "Energy",
+        [INVARIANTS] = "Invariants",
+        [OBSERVABLES] = "Observables",
         [SWITCHES] = "Switches",
     };
     const System *system = page->system;
     const char *const *names = (const char *const *)page->names;
     char *prefix = part_prefix(system);
-    PrintStyle style = {page->latex, names, names + system->parameter_count, prefix};
+    PrintStyle style = {page->latex, names, names + system->parameter_count, prefix,
+                        page->latex ? latex_symbol : NULL};
     Printed printed = expr_print(system->graph, page->exprs, page->count, &style);
     Text rows = {0};
-    for (Topic topic = 0; topic < TOPIC_COUNT; topic++) {
+    for (size_t topic = 0; topic < FIRST_EVENT + system->event_count; topic++) {
         for (size_t i = 0; i < page->count; i++)
             if (page->lines[i].topic == topic)
                 add_formula(&rows, page, page->lines[i].left, printed.texts[i]);
         if (topic == MOTION && system->mass && !system->accelerations)
             add_matrix_equation(&rows, page);
-        add_block(out, page, headings[topic], &rows);
+        char *heading = topic < FIRST_EVENT ? string_copy(headings[topic])
+                                            : event_heading(&system->events[topic - FIRST_EVENT]);
+        add_block(out, page, heading, &rows);
+        free(heading);
     }
     for (size_t i = 0; i < printed.part_count; i++)
         add_formula(&rows, page, printed.part_names[i], printed.part_texts[i]);
     add_block(out, page, "Shared parts", &rows);
     printed_free(&printed);
     free(prefix);
+}
+
+static void write_tables(Text *out, const Page *page)
+{
+    for (size_t i = 0; i < page->system->table_count; i++) {
+        const Table *table = &page->system->tables[i];
+        Text words = {0};
+        text_printf(&words, "Table %s", table->name);
+        table_describe(&words, table, page->latex ? "; " : "\n  ");
+        text_add_char(out, '\n');
+        (page->latex ? latex_add_words : text_add)(out, text_get(&words));
+        text_add_char(out, '\n');
+        text_free(&words);
+    }
 }
 
 static void add_value(Text *rows, const Page *page, size_t index, double value)
@@ -243,76 +380,55 @@ static void write_defaults(Text *out, const Page *page, const double *values)
     const System *system = page->system;
     Text rows = {0};
     for (size_t i = 0; i < system->parameter_count; i++)
-        add_value(&rows, page, i, values[i]);
+        if (!system->symbols[i].hidden)
+            add_value(&rows, page, i, values[i]);
     add_block(out, page, "Parameters", &rows);
     for (size_t i = system->parameter_count; i < system->parameter_count + system->dim; i++)
         add_value(&rows, page, i, values[i]);
     add_block(out, page, "Initial state", &rows);
 }
 
-static const char *conservation_of(const System *system, const double *values)
-{
-    if (system->energy == EXPR_NONE)
-        return "no energy is given";
-    if (!system_conserves_energy(system, values))
-        return "energy is not conserved";
-    return system->power_term_count ? "energy is conserved, at these parameters"
-                                    : "energy is conserved";
-}
-
-static const char *mechanics_of(const System *system)
-{
-    if (!system->mass)
-        return NULL;
-    if (!system->lagrangian)
-        return "Lagrangian, but not quadratic in the velocities, so it has no canonical form here";
-    return system->hamiltonian ? "Hamiltonian, in canonical variables (q, p)"
-                               : "Lagrangian, with dissipation or forces that use the state";
-}
-
 static void write_structure(Text *out, const Page *page, const double *values)
 {
-    const System *system = page->system;
-    char *order =
-        system->second_order
-            ? string_printf("second order: %zu position%s, each with its velocity", system->dof,
-                            system->dof == 1 ? "" : "s")
-            : string_printf("first order: %zu state%s, not all in position and velocity pairs",
-                            system->dim, system->dim == 1 ? "" : "s");
-    const char *facts[] = {
-        order,
-        mechanics_of(system),
-        !system->second_order        ? NULL
-        : system->velocity_dependent ? "forces depend on velocity"
-                                     : "forces are independent of velocity",
-        system->time_dependent ? "depends on time" : "independent of time",
-        system->switch_count ? "has kinks or jumps at the switches" : "smooth",
-        conservation_of(system, values),
-    };
+    size_t count;
+    char **facts = structure_facts(page->system, values, &count);
     add_heading(out, page, "Structure");
     text_add(out, page->latex ? "\\begin{itemize}\n" : "");
-    for (size_t i = 0; i < COUNT_OF(facts); i++)
-        if (facts[i])
-            text_printf(out, "  %s%s\n", page->latex ? "\\item " : "", facts[i]);
+    for (size_t i = 0; i < count; i++) {
+        text_add(out, page->latex ? "  \\item " : "  ");
+        (page->latex ? latex_add_words : text_add)(out, facts[i]);
+        text_add_char(out, '\n');
+    }
     text_add(out, page->latex ? "\\end{itemize}\n" : "");
-    free(order);
+    strings_free(facts, count);
 }
 
 void system_describe(Text *out, const System *system, bool latex)
 {
     size_t symbol_count = system->parameter_count + system->dim;
-    Page page = {system, latex, .names = allocate(symbol_count, sizeof(char *))};
+    size_t name_count = symbol_count + constraint_count(system);
+    Page page = {system, latex, .names = allocate(name_count, sizeof(char *))};
     for (size_t i = 0; i < symbol_count; i++)
         page.names[i] = (latex ? latex_symbol : string_copy)(system->symbols[i].name);
-    (system->mass ? add_derived_equations : add_typed_equations)(&page);
-    add_energy_and_switches(&page);
+    if (system->hamiltons_equations)
+        add_hamiltons_equations(&page);
+    else
+        (system->mass ? add_derived_equations : add_typed_equations)(&page);
+    add_constraints(&page);
+    add_quantities_and_switches(&page);
+    for (size_t e = 0; e < system->event_count; e++)
+        if (!system->events[e].internal && !system->events[e].of_constraint)
+            add_event(&page, e);
 
     double *values = allocate(symbol_count, sizeof *values);
     values_default(values, system, &(Error){0}); /* they were checked when it was built */
     Text body = {0};
     write_formulas(&body, &page);
+    write_tables(&body, &page);
     write_defaults(&body, &page, values);
     write_structure(&body, &page, values);
+    if (latex)
+        latex_add_preamble(out, text_get(&body));
     text_add(out, text_get(&body) + strspn(text_get(&body), "\n"));
 
     text_free(&body);
@@ -321,5 +437,5 @@ void system_describe(Text *out, const System *system, bool latex)
         free(page.lines[i].left);
     free(page.lines);
     free(page.exprs);
-    strings_free(page.names, symbol_count);
+    strings_free(page.names, name_count);
 }

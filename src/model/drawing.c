@@ -91,15 +91,16 @@ void read_drawing(Builder *builder)
 static void read_comparison(Builder *builder, const char *name, const ConfigEntry *entry)
 {
     System *system = builder->system;
-    int state = -1;
-    if (strcasecmp(entry->key, "energy") != 0 || scope_find_text(&builder->scope, entry->key))
-        state = state_for_key(builder, entry->key, entry->place,
-                              "[compare] takes the system's states and 'energy'");
-    else if (system->energy == EXPR_NONE && !builder_failed(builder))
+    int state = -1, quantity = quantity_for_key(builder, entry->key);
+    if (quantity < 0)
+        state =
+            state_for_key(builder, entry->key, entry->place,
+                          "[compare] takes the system's states and quantities, such as 'energy'");
+    else if (!system->quantities[quantity].defined && !builder_failed(builder))
         error_add(builder->err, entry->place,
                   "the system has no energy to compare with; add 'energy = ...' to [equations]");
     *APPEND(system->comparisons, system->comparison_count) = (Comparison){
-        string_copy(*name ? name : "comparison"), state, builder_parse(builder, entry)};
+        string_copy(*name ? name : "comparison"), state, quantity, builder_parse(builder, entry)};
 }
 
 void read_comparisons(Builder *builder)

@@ -57,7 +57,8 @@ static void declare_equation(Builder *builder, const ConfigEntry *entry)
                   entry->key, order);
     if (declare_state(builder, string_printf("%.*s", name.length, name.start), entry->place) &&
         order > 1 &&
-        declare_state(builder, string_printf("%.*s_dot", name.length, name.start), entry->place))
+        declare_state(builder, default_velocity_name(builder->system->states[first].name),
+                      entry->place))
         declare_pair(builder, first, first + 1);
 }
 
@@ -106,7 +107,7 @@ static void pair_states(Builder *builder)
 static void read_energy(Builder *builder)
 {
     System *system = builder->system;
-    system->energy = builder_parse_key(builder, "energy", EXPR_NONE);
+    Expr energy = builder_parse_key(builder, "energy", EXPR_NONE);
     system->kinetic = builder_parse_key(builder, "kinetic", EXPR_NONE);
     system->potential = builder_parse_key(builder, "potential", EXPR_NONE);
     const ConfigEntry *kinetic = config_entry(builder->dynamics, "kinetic");
@@ -115,14 +116,18 @@ static void read_energy(Builder *builder)
         error_add(builder->err, (kinetic ? kinetic : potential)->place,
                   "the energy needs both kinetic and potential; add '%s = ...', or give 'energy'",
                   kinetic ? "potential" : "kinetic");
-    if (builder_failed(builder) || (!kinetic && !potential))
+    if (builder_failed(builder) || (energy == EXPR_NONE && !kinetic))
         return;
-    if (system->energy == EXPR_NONE)
-        system->energy = expr_add(builder->graph, system->kinetic, system->potential);
-    else if (!potential)
-        system->potential = expr_sub(builder->graph, system->energy, system->kinetic);
-    else if (!kinetic)
-        system->kinetic = expr_sub(builder->graph, system->energy, system->potential);
+
+    ExprGraph *graph = builder->graph;
+    Expr sum = kinetic && potential ? expr_add(graph, system->kinetic, system->potential) : energy;
+    if (kinetic && !potential)
+        system->potential = expr_sub(graph, energy, system->kinetic);
+    if (potential && !kinetic)
+        system->kinetic = expr_sub(graph, energy, system->potential);
+    energy = energy == EXPR_NONE ? sum : energy;
+    system->energy_is_sum = (kinetic || potential) && energy == sum;
+    define_quantity(system, ENERGY, energy, EXPR_NONE);
 }
 
 void equations_read(Builder *builder)

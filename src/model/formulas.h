@@ -5,9 +5,11 @@
 #include "expr/parse.h"
 
 typedef struct {
-    Source source; /* its key is the name, which must be new to the scope */
-    Quantity quantity;
-    Expr expr; /* the result; EXPR_NONE after a fault */
+    Source source; /* its key is a name that is new to the scope, or a function's signature */
+    UnitKind unit_kind;
+    Expr expr; /* the result; EXPR_NONE after a fault, and for a function */
+    bool faulty;
+    const char *primed; /* as in a Binding */
 } Formula;
 
 /* Parses the first `wanted` formulas, each after those that it uses, and binds their names.

@@ -168,7 +168,7 @@ static void elimination_free(Elimination *work)
 /* Keeps `x` if it is the first, which is the most simplified and so cancels least, or is clearly
  * cheaper. Any factorisation's pivots have the determinant as their product, so the first's serve
  * for all. */
-static void offer(const Elimination *work, const Expr *x, Solution *solution)
+static void offer(const Elimination *work, const Expr *x, MassSolution *solution)
 {
     const double clearly_cheaper = 0.95;
     const ExprGraph *graph = work->matrix.graph;
@@ -181,7 +181,8 @@ static void offer(const Elimination *work, const Expr *x, Solution *solution)
 }
 
 /* For an elimination that stayed simplified to its end: x in closed form. */
-static void offer_closed_form(const Elimination *work, Expr *x, Solution *solution, bool coupled)
+static void offer_closed_form(const Elimination *work, Expr *x, MassSolution *solution,
+                              bool coupled)
 {
     size_t n = work->matrix.n;
     substitute_back(work, x);
@@ -196,7 +197,7 @@ static void offer_closed_form(const Elimination *work, Expr *x, Solution *soluti
 }
 
 static SolveOutcome attempt(const MassMatrix *matrix, const Expr *f, bool simplifying, bool coupled,
-                            Solution *solution)
+                            MassSolution *solution)
 {
     Elimination work = elimination_new(matrix, f);
     if (!simplifying)
@@ -217,7 +218,24 @@ static SolveOutcome attempt(const MassMatrix *matrix, const Expr *f, bool simpli
     return outcome;
 }
 
-SolveOutcome mass_solve(const MassMatrix *matrix, const Expr *f, Solution *solution)
+size_t mass_solve_least_nodes(const MassMatrix *matrix, const Expr *f)
+{
+    size_t n = matrix->n, pairs = n * (n - 1) / 2;
+    bool *seen = allocate(graph_size(matrix->graph), sizeof *seen);
+    bool general = pairs > SIMPLIFIED_COUPLING_LIMIT;
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j <= i; j++) {
+            Expr expr = j < i ? matrix->entries[i * n + j] : f[i];
+            general = general && expr_varies(matrix->graph, expr) && !seen[expr];
+            seen[expr] = true;
+        }
+    free(seen);
+    /* A product and a difference for each update of M. For each pair, a multiplier, and two nodes
+     * in each of the forward and backward substitutions. */
+    return general ? (n * n * n - n) / 3 + 5 * pairs : 0;
+}
+
+SolveOutcome mass_solve(const MassMatrix *matrix, const Expr *f, MassSolution *solution)
 {
     size_t pairs = 0;
     for (size_t i = 0; i < matrix->n; i++)
@@ -230,4 +248,50 @@ SolveOutcome mass_solve(const MassMatrix *matrix, const Expr *f, Solution *solut
     if (pairs <= SIMPLIFIED_COUPLING_LIMIT)
         outcome = attempt(matrix, f, true, pairs > 0, solution);
     return outcome == SOLVED && pairs > 0 ? attempt(matrix, f, false, true, solution) : outcome;
+}
+
+struct Factorisation {
+    Elimination work;
+};
+
+Factorisation *factorise(ExprGraph *graph, size_t n, const Expr *entries)
+{
+    Expr *zeros = allocate(n, sizeof *zeros);
+    for (size_t i = 0; i < n; i++)
+        zeros[i] = expr_integer(graph, 0);
+    Factorisation *factors = allocate(1, sizeof *factors);
+    factors->work = elimination_new(&(MassMatrix){graph, n, entries, NULL}, zeros);
+    factors->work.simplifying = false;
+    while (factors->work.done < n && choose_pivot(&factors->work))
+        eliminate_next(&factors->work);
+    free(zeros);
+    return factors;
+}
+
+void factorisation_free(Factorisation *factors)
+{
+    elimination_free(&factors->work);
+    free(factors);
+}
+
+size_t factorisation_singular_row(const Factorisation *factors)
+{
+    return column_at(&factors->work, factors->work.done);
+}
+
+void factorisation_solve(const Factorisation *factors, const Expr *f, Expr *x)
+{
+    const Elimination *work = &factors->work;
+    ExprGraph *graph = work->matrix.graph;
+    size_t n = work->matrix.n;
+    memmove(x, f, n * sizeof *x);
+    for (size_t i = 0; i < work->done; i++) {
+        size_t row = work->order[i];
+        for (size_t j = i + 1; j < n && !expr_is_zero(graph, x[row]); j++)
+            x[work->order[j]] = expr_sub(graph, x[work->order[j]],
+                                         product(work, *entry(work, row, work->order[j]), x[row]));
+        *entry(work, row, n) =
+            product(work, x[row], expr_div(graph, expr_integer(graph, 1), work->pivots[row]));
+    }
+    substitute_back(work, x);
 }

@@ -19,9 +19,24 @@ typedef struct {
     Expr *pivots;    /* may be NULL */
     Expr *readable;  /* may be NULL; x again, or EXPR_NONE in [0] if it would be unreadable */
     size_t massless; /* for SOLVE_SINGULAR, a row that is left without a pivot */
-} Solution;
+} MassSolution;
 
 /* `f` is in FORM_EXPANDED. */
-SolveOutcome mass_solve(const MassMatrix *matrix, const Expr *f, Solution *solution);
+SolveOutcome mass_solve(const MassMatrix *matrix, const Expr *f, MassSolution *solution);
+
+/* The nodes that mass_solve is sure to add, without doing its work: about n^3/3 for a large matrix
+ * whose entries all vary and differ. 0 where that cannot be told. */
+size_t mass_solve_least_nodes(const MassMatrix *matrix, const Expr *f);
+
+/* Any definite symmetric matrix, factorised once and without simplifying, for many solves. */
+typedef struct Factorisation Factorisation;
+
+/* `entries` is by rows. The caller frees the result. */
+Factorisation *factorise(ExprGraph *graph, size_t n, const Expr *entries);
+void factorisation_free(Factorisation *factors);
+/* A row that is left without a pivot, so that nothing can be solved; n if there is none. */
+size_t factorisation_singular_row(const Factorisation *factors);
+/* `x` may be `f`. */
+void factorisation_solve(const Factorisation *factors, const Expr *f, Expr *x);
 
 #endif

@@ -25,11 +25,8 @@ static Sign sign_of(const System *system, const ExprNode *node, Sign a, Sign b)
         return a == ANY_SIGN && expr_equals(system->graph, node->operand[1], 2) ? NOT_NEGATIVE : a;
     case OP_SQRT:
         return a == POSITIVE ? POSITIVE : NOT_NEGATIVE;
-    case OP_EXP:
-    case OP_COSH:
-        return POSITIVE;
     default:
-        return ANY_SIGN;
+        return op_table[node->op].traits & OPERATION_POSITIVE ? POSITIVE : ANY_SIGN;
     }
 }
 

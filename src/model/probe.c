@@ -77,24 +77,66 @@ static void evaluator_free(Evaluator *evaluator)
 typedef struct {
     Evaluator g;
     double *below, *above, *middle;
+    double threshold; /* 0, or halfway between two levels of a staircase */
 } Bracket;
 
-/* False if the switch keeps one sign at all the points. Free the bracket either way. */
-static bool bracket_new(Bracket *bracket, const Probe *probe, Expr g)
+static bool find_both_sides(const Bracket *bracket, const Probe *probe)
 {
-    size_t size = width(probe);
-    double *points = allocate(3 * size, sizeof *points);
-    *bracket = (Bracket){evaluator_new(probe, g), points, points + size, points + 2 * size};
     bool found[2] = {false, false};
     for (size_t k = 0; k < SCATTERED_POINTS && !(found[0] && found[1]); k++) {
-        double value = value_at(probe, &bracket->g, probe_point(probe, k));
+        double value = value_at(probe, &bracket->g, probe_point(probe, k)) - bracket->threshold;
         int side = value > 0;
         if (fabs(value) > 0 && !found[side]) {
-            memcpy(points + side * size, probe_point(probe, k), size * sizeof *points);
+            memcpy(side ? bracket->above : bracket->below, probe_point(probe, k),
+                   width(probe) * sizeof(double));
             found[side] = true;
         }
     }
     return found[0] && found[1];
+}
+
+/* A table is 0 or continuous throughout if it is so at its extremes and at its largest jump, which
+ * scattered points would miss. */
+enum { LOWEST_ROW, HIGHEST_ROW, LARGEST_JUMP, TELLING_ROWS };
+
+static size_t telling_row(const LookupTable *table, size_t kind)
+{
+    size_t best = 0;
+    double most = -INFINITY;
+    for (size_t i = 0; i < table->count; i++) {
+        double size = kind == LOWEST_ROW ? -table->y[i] : table->y[i];
+        if (kind == LARGEST_JUMP)
+            size = i && table->x[i] == table->x[i - 1] ? fabs(table->y[i] - table->y[i - 1]) : 0;
+        if (size > most) {
+            most = size;
+            best = i;
+        }
+    }
+    return best;
+}
+
+/* One threshold of a staircase need not stand for the rest. */
+enum { SCATTERED_BRACKETS = 2 * DECADES };
+
+static size_t brackets_wanted(const Probe *probe, Expr g)
+{
+    const ExprNode *node = graph_node(probe->system->graph, g);
+    return op_is_staircase(node->op) ? SCATTERED_BRACKETS + (node->table ? TELLING_ROWS : 0) : 1;
+}
+
+/* False if the switch keeps one side at all the points. Free the bracket either way. A staircase is
+ * bracketed at the top of its level at point `which`, and after those points at a telling row. */
+static bool bracket_new(Bracket *bracket, const Probe *probe, Expr g, size_t which)
+{
+    size_t size = width(probe);
+    double *points = allocate(3 * size, sizeof *points);
+    *bracket = (Bracket){evaluator_new(probe, g), points, points + size, points + 2 * size, 0};
+    const ExprNode *node = graph_node(probe->system->graph, g);
+    if (which >= SCATTERED_BRACKETS)
+        bracket->threshold = (double)telling_row(node->table, which - SCATTERED_BRACKETS) + 0.5;
+    else if (op_is_staircase(node->op))
+        bracket->threshold = value_at(probe, &bracket->g, probe_point(probe, which)) + 0.5;
+    return find_both_sides(bracket, probe);
 }
 
 static void bracket_narrow(const Bracket *bracket, const Probe *probe, int halvings)
@@ -102,7 +144,7 @@ static void bracket_narrow(const Bracket *bracket, const Probe *probe, int halvi
     for (int k = 0; k < halvings; k++) {
         for (size_t i = 0; i < width(probe); i++)
             bracket->middle[i] = (bracket->below[i] + bracket->above[i]) / 2;
-        bool above = value_at(probe, &bracket->g, bracket->middle) > 0;
+        bool above = value_at(probe, &bracket->g, bracket->middle) > bracket->threshold;
         memcpy(above ? bracket->above : bracket->below, bracket->middle,
                width(probe) * sizeof(double));
     }
@@ -119,15 +161,16 @@ enum { NARROW = 30, NARROWER = 12 }; /* halvings */
 void probe_add_switch_points(Probe *probe, const Expr *roots, size_t count)
 {
     Subgraph switches = expr_switches(probe->system->graph, roots, count);
-    for (size_t i = 0; i < switches.count; i++) {
-        Bracket bracket;
-        if (bracket_new(&bracket, probe, switches.nodes[i])) {
-            bracket_narrow(&bracket, probe, NARROW);
-            memcpy(add_point(probe), bracket.below, width(probe) * sizeof(double));
-            memcpy(add_point(probe), bracket.above, width(probe) * sizeof(double));
+    for (size_t i = 0; i < switches.count; i++)
+        for (size_t k = 0; k < brackets_wanted(probe, switches.nodes[i]); k++) {
+            Bracket bracket;
+            if (bracket_new(&bracket, probe, switches.nodes[i], k)) {
+                bracket_narrow(&bracket, probe, NARROW);
+                memcpy(add_point(probe), bracket.below, width(probe) * sizeof(double));
+                memcpy(add_point(probe), bracket.above, width(probe) * sizeof(double));
+            }
+            bracket_free(&bracket);
         }
-        bracket_free(&bracket);
-    }
     free(switches.nodes);
 }
 
@@ -148,13 +191,14 @@ bool probe_finds_jump(const Probe *probe, Expr expr, unsigned uses)
     Subgraph switches = expr_switches(graph, &expr, 1);
     Evaluator f = evaluator_new(probe, expr);
     bool found = false;
-    for (size_t i = 0; i < switches.count && !found; i++) {
-        Bracket bracket;
-        found = bracket_new(&bracket, probe, switches.nodes[i]) &&
-                (graph_node(graph, switches.nodes[i])->uses & uses) &&
-                jumps_across(probe, &f, &bracket);
-        bracket_free(&bracket);
-    }
+    for (size_t i = 0; i < switches.count; i++)
+        for (size_t k = 0; k < brackets_wanted(probe, switches.nodes[i]) && !found; k++) {
+            Bracket bracket;
+            found = bracket_new(&bracket, probe, switches.nodes[i], k) &&
+                    (graph_node(graph, switches.nodes[i])->uses & uses) &&
+                    jumps_across(probe, &f, &bracket);
+            bracket_free(&bracket);
+        }
     evaluator_free(&f);
     free(switches.nodes);
     return found;

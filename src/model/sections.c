@@ -17,12 +17,19 @@ typedef struct {
 static const SectionRule rules[] = {
     {"equations", .extends = false},
     {"lagrangian", .extends = false},
+    {"hamiltonian", .extends = false},
+    {"constraints", .extends = false},
     {"parameters", .by_symbol = true, .extends = true},
     {"initial", .by_symbol = true, .extends = true},
     {"units", .by_symbol = true, .extends = true},
     {"limits", .by_symbol = true, .extends = true},
     {"definitions", .extends = true},
+    {"indices", .extends = true, .replaces = true},
+    {"invariants", .extends = true, .replaces = true},
+    {"observables", .extends = true, .replaces = true},
+    {"event", .extends = true, .replaces = true, .named = true},
     {"drawing", .extends = true, .replaces = true},
+    {"table", .extends = true, .replaces = true, .named = true},
     {"compare", .extends = true, .replaces = true, .named = true},
 };
 
@@ -37,6 +44,17 @@ static const SectionRule *rule_for(const char *kind)
 bool system_owns_section(const char *kind)
 {
     return rule_for(kind);
+}
+
+SystemSection system_section(size_t index)
+{
+    if (index >= COUNT_OF(rules))
+        return (SystemSection){0};
+    const SectionRule *rule = &rules[index];
+    return (SystemSection){.kind = rule->kind,
+                           .named = rule->named,
+                           .defines_system = !rule->extends,
+                           .overridable = rule->by_symbol || rule->replaces};
 }
 
 static void merge_section(Config *merged, const ConfigSection *section, const Builder *builder,
@@ -119,11 +137,14 @@ char *sections_text(const Builder *builder)
     const System *system = builder->system;
     Text text = {0}, positive = {0};
     for (size_t i = 0; i < builder->sections->section_count; i++)
-        config_write_section(&text, &builder->sections->sections[i]);
+        if (strcmp(builder->sections->sections[i].kind, "table") != 0)
+            config_write_section(&text, &builder->sections->sections[i]);
 
     ConfigSection parameters = {0}, initial = {0}, units = {0}, limits = {0};
     for (size_t i = 0; i < system->parameter_count + system->dim; i++) {
         const Symbol *symbol = &system->symbols[i];
+        if (symbol->hidden)
+            continue;
         add_entry(i < system->parameter_count ? &parameters : &initial, symbol->name,
                   symbol->value);
         add_entry(&units, symbol->name, symbol->unit);
@@ -132,15 +153,18 @@ char *sections_text(const Builder *builder)
             text_add(&positive, symbol->name);
         }
     }
-    char time_key[] = "t", energy_key[] = "energy", positive_key[] = "positive";
+    char time_key[] = "t", positive_key[] = "positive";
     char *positive_list = text_take(&positive);
     add_entry(&units, time_key, system->time_unit);
-    add_entry(&units, energy_key, system->energy_unit);
+    for (size_t i = 0; i < system->quantity_count; i++)
+        add_entry(&units, system->quantities[i].name, system->quantities[i].unit);
     add_entry(&limits, positive_key, positive_list);
     write_section(&text, (char[]){"parameters"}, parameters);
     write_section(&text, (char[]){"initial"}, initial);
     write_section(&text, (char[]){"units"}, units);
     write_section(&text, (char[]){"limits"}, limits);
     free(positive_list);
+    for (size_t i = 0; i < system->table_count; i++)
+        table_write(&text, &system->tables[i]);
     return text_take(&text);
 }

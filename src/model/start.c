@@ -1,4 +1,4 @@
-/* Whether a run can leave its starting point. */
+/* What a run's starting values allow: whether it can leave them, and will keep its energy. */
 #include "model/values.h"
 
 #include <float.h>
@@ -35,8 +35,60 @@ static size_t massless_coordinate(double *mass, size_t n)
     return k;
 }
 
+bool values_conserve_energy(const System *system, const Wide *values)
+{
+    double *doubles = values_rounded(system, values);
+    bool conserves = system_conserves(system, ENERGY, doubles);
+    free(doubles);
+    return conserves;
+}
+
+double values_tick_interval(const System *system, const Event *event, const Wide *values)
+{
+    if (event->when != EXPR_NONE)
+        return INFINITY;
+    double *doubles = values_rounded(system, values);
+    double *every = evaluate_at_start(system, &event->every, 1, doubles), interval = *every;
+    free(every);
+    free(doubles);
+    return interval;
+}
+
+double values_shortest_tick(const System *system, const Wide *values)
+{
+    double shortest = INFINITY;
+    for (size_t e = 0; e < system->event_count; e++)
+        if (event_acts(&system->events[e]))
+            shortest = fmin(shortest, values_tick_interval(system, &system->events[e], values));
+    return shortest;
+}
+
+Status values_check_events(const System *system, const double *values, Error *err)
+{
+    Status status = OK;
+    for (size_t e = 0; e < system->event_count; e++) {
+        const Event *event = &system->events[e];
+        bool ticks = event->when == EXPR_NONE;
+        double *times =
+            evaluate_at_start(system, (Expr[]){event->after, event->every}, 1 + ticks, values);
+        if (!(times[0] >= 0 && isfinite(times[0])))
+            status = fail_at(err, event->place,
+                             "in [event %s], 'after' counts from the start of the run, so it must "
+                             "be 0 or more, but is %g",
+                             event->name, times[0]);
+        if (ticks && !(times[1] > 0 && isfinite(times[1])))
+            status = fail_at(err, event->place,
+                             "in [event %s], 'every' must be positive and finite, but is %g",
+                             event->name, times[1]);
+        free(times);
+    }
+    return status;
+}
+
 Status values_check_start(const System *system, const double *values, Place place, Error *err)
 {
+    if (values_check_events(system, values, err) != OK)
+        return BAD_INPUT;
     if (system->mass) {
         double *mass = evaluate_at_start(system, system->mass, system->dof * system->dof, values);
         size_t massless = massless_coordinate(mass, system->dof);

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "expr/subgraph.h"
-#include "model/conservation.h"
+#include "model/partition.h"
 
 static bool accelerations_use_velocities(const System *system)
 {
@@ -42,12 +42,11 @@ void find_structure(System *system)
     find_angles(system);
     system->second_order = 2 * system->dof == system->dim;
     system->velocity_dependent = accelerations_use_velocities(system);
+    find_partition(system);
     for (size_t i = 0; i < system->dim; i++)
         system->time_dependent |=
             (graph_node(system->graph, system->rhs[i])->uses & USES_TIME) != 0;
     Subgraph switches = expr_switches(system->graph, system->rhs, system->dim);
     system->switches = switches.nodes;
     system->switch_count = switches.count;
-    if (!system->mass && system->energy != EXPR_NONE)
-        find_power_terms(system, expr_time_derivative(system->graph, system->energy, system->rhs));
 }

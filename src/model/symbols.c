@@ -1,4 +1,4 @@
-/* A system's parameters and states: their names, defaults, units and limits. */
+/* A system's parameters and states: their names and defaults. */
 #include "model/builder.h"
 
 #include <string.h>
@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "expr/functions.h"
+#include "model/indices.h"
 
 static size_t symbol_count(const System *system)
 {
@@ -17,6 +18,8 @@ static int find_name(const System *system, Token name)
     int found = -1, matches = 0;
     for (size_t i = 0; i < symbol_count(system); i++) {
         const char *candidate = system->symbols[i].name;
+        if (system->symbols[i].hidden)
+            continue;
         if (token_is(name, candidate))
             return (int)i;
         if (strncasecmp(name.start, candidate, name.length) == 0 && !candidate[name.length]) {
@@ -27,7 +30,7 @@ static int find_name(const System *system, Token name)
     return matches == 1 ? found : -1;
 }
 
-int system_find_symbol(const System *system, const char *key)
+static int find_primed_name(const System *system, const char *key)
 {
     Token name;
     int primes;
@@ -42,10 +45,50 @@ int system_find_symbol(const System *system, const char *key)
     return -1;
 }
 
+int system_find_symbol(const System *system, const char *key)
+{
+    int symbol = find_primed_name(system, key);
+    if (symbol >= 0 || !strchr(key, '['))
+        return symbol;
+    /* An element in another spelling, such as x[N] or a[1, 2]. */
+    Scope scope = {.graph = graph_new()};
+    for (size_t i = 0; i < system->parameter_count; i++) {
+        const Symbol *size = &system->symbols[i];
+        mpq_srcptr value =
+            size->fixed ? expr_as_rational(system->graph, size->value_built_in) : NULL;
+        if (value)
+            scope_bind(&scope, (Binding){size->name, .expr = expr_rational(scope.graph, value)});
+    }
+    Text plain = {0};
+    Error unknown = {0};
+    if (expr_parse_elements(&plain, &scope, (Source){.text = key}, &unknown) == OK)
+        symbol = find_primed_name(system, text_get(&plain));
+    text_free(&plain);
+    graph_free(scope.graph);
+    scope_free(&scope);
+    return symbol;
+}
+
+const Symbol *system_first_element(const System *system, const char *key)
+{
+    Token stem = token_stem(token_first(key));
+    for (size_t i = 0; i < symbol_count(system); i++) {
+        const char *name = system->symbols[i].name;
+        if (strncmp(name, stem.start, (size_t)stem.length) == 0 && name[stem.length] == '[')
+            return &system->symbols[i];
+    }
+    return NULL;
+}
+
 static const char *role_of(const Builder *builder, const Binding *binding)
 {
-    Op op = binding->expr == EXPR_NONE ? OP_COUNT : graph_node(builder->graph, binding->expr)->op;
-    return op == OP_PARAMETER ? "a parameter" : op == OP_STATE ? "a state" : "a definition";
+    if (binding->kind != BOUND_VALUE)
+        return binding->kind == BOUND_INDEX ? "an index" : "a function";
+    const System *system = builder->system;
+    for (size_t i = 0; i < symbol_count(system); i++)
+        if (strcmp(system->symbols[i].name, binding->name) == 0)
+            return i < system->parameter_count ? "a parameter" : "a state";
+    return binding->refusal ? "a name of a constraint" : "a definition";
 }
 
 bool name_is_free(const Builder *builder, const char *name, Place place)
@@ -96,6 +139,24 @@ static bool declare(Builder *builder, char *name, Place place, Op op, size_t *co
     return true;
 }
 
+/* Such a parameter stands for its value, which the parser can then use in an index. */
+static void fix_parameters(Builder *builder)
+{
+    Scope constants = {.graph = builder->graph};
+    indices_bind(&constants, builder->system);
+    indices_find_fixed(&constants, (SystemText){builder->definition, builder->overlay});
+    for (size_t i = 0; i < builder->system->parameter_count; i++) {
+        Symbol *symbol = &builder->system->symbols[i];
+        const Binding *constant = scope_find_text(&constants, symbol->name);
+        symbol->fixed = constant && constant->expr != EXPR_NONE;
+        if (!symbol->fixed)
+            continue;
+        scope_find_text(&builder->scope, symbol->name)->expr = constant->expr;
+        symbol->value_built_in = constant->expr;
+    }
+    scope_free(&constants);
+}
+
 void declare_parameters(Builder *builder)
 {
     System *system = builder->system;
@@ -106,6 +167,13 @@ void declare_parameters(Builder *builder)
                     &system->parameter_count))
             system->symbols[system->parameter_count - 1].value = string_copy(entry->value);
     }
+    fix_parameters(builder);
+}
+
+char *default_velocity_name(const char *position)
+{
+    int stem = (int)strcspn(position, "[");
+    return string_printf("%.*s_dot%s", stem, position, position + stem);
 }
 
 bool declare_state(Builder *builder, char *name, Place place)
@@ -118,6 +186,25 @@ bool declare_state(Builder *builder, char *name, Place place)
     return true;
 }
 
+Expr declare_mode(Builder *builder)
+{
+    System *system = builder->system;
+    size_t at = system->parameter_count;
+    Text name = {0};
+    text_printf(&name, "mode_%zu", at);
+    while (scope_find_text(&builder->scope, name.data))
+        text_add_char(&name, '_');
+    system->symbols = grow_array(system->symbols, symbol_count(system), sizeof *system->symbols);
+    system->states = system->symbols + ++system->parameter_count;
+    memmove(system->states, system->symbols + at, system->dim * sizeof *system->states);
+    system->symbols[at] =
+        (Symbol){text_take(&name), string_copy(""), string_copy("0"), .hidden = true, .held = true};
+    for (size_t e = 0; e < system->event_count; e++)
+        for (size_t i = 0; i < system->events[e].set_count; i++)
+            system->events[e].sets[i].symbol += system->events[e].sets[i].symbol >= at;
+    return expr_leaf(builder->graph, OP_PARAMETER, (uint32_t)at);
+}
+
 void declare_pair(Builder *builder, size_t position, size_t velocity)
 {
     System *system = builder->system;
@@ -127,11 +214,12 @@ void declare_pair(Builder *builder, size_t position, size_t velocity)
     builder->rates[position] = expr_leaf(builder->graph, OP_STATE, (uint32_t)velocity);
 }
 
-static Suggestion nearest_symbol(const Symbol *symbols, size_t count, const char *word)
+Suggestion nearest_symbol(const Symbol *symbols, size_t count, const char *word)
 {
     Suggestion suggestion = {.word = word};
     for (size_t i = 0; i < count; i++)
-        suggestion_offer(&suggestion, symbols[i].name);
+        if (!symbols[i].hidden)
+            suggestion_offer(&suggestion, symbols[i].name);
     return suggestion;
 }
 
@@ -139,7 +227,10 @@ int state_for_key(const Builder *builder, const char *key, Place place, const ch
 {
     const System *system = builder->system;
     int state = system_find_symbol(system, key) - (int)system->parameter_count;
-    if (state < 0)
+    const Symbol *element = system_first_element(system, key);
+    if (state < 0 && element && !strchr(key, '['))
+        error_add(builder->err, place, "'%s' needs an index, as in %s", key, element->name);
+    else if (state < 0)
         builder_unknown(builder, place, "state", nearest_symbol(system->states, system->dim, key),
                         advice);
     return state < 0 ? -1 : state;
@@ -193,75 +284,14 @@ void read_defaults(Builder *builder)
         read_values(builder, config_section(builder->overlay, "parameters"), false);
         read_values(builder, config_section(builder->overlay, "initial"), true);
     }
+    Scope said = {0}; /* the stems, so that a name's elements share one message */
     for (size_t i = 0; i < builder->system->dim; i++) {
         const Symbol *state = &builder->system->states[i];
-        if (!state->value)
+        if (!state->value && scope_add_name(&said, token_stem(token_first(state->name))))
             error_add(builder->err, state->place,
-                      "the state '%s' has no initial value; add '%s = ...' to [initial]",
-                      state->name, state->name);
+                      "the state '%s' has no initial value; add '%s = ...' to [initial]%s",
+                      state->name, state->name,
+                      strchr(state->name, '[') ? ", or a key with an index for all its kind" : "");
     }
-}
-
-static Symbol *symbol_named(const Builder *builder, const char *name, Place place)
-{
-    const System *system = builder->system;
-    int index = system_find_symbol(system, name);
-    if (index < 0)
-        builder_unknown(builder, place, "symbol",
-                        nearest_symbol(system->symbols, symbol_count(system), name),
-                        "expected a parameter or a state");
-    return index < 0 ? NULL : &system->symbols[index];
-}
-
-static void read_unit(Builder *builder, const ConfigEntry *entry)
-{
-    System *system = builder->system;
-    bool is_symbol = scope_find_text(&builder->scope, entry->key);
-    char **unit = NULL;
-    if (strcmp(entry->key, "t") == 0) {
-        unit = &system->time_unit;
-    } else if (!is_symbol && strcasecmp(entry->key, "energy") == 0) {
-        unit = &system->energy_unit;
-    } else {
-        Symbol *symbol = symbol_named(builder, entry->key, entry->place);
-        if (!symbol)
-            return;
-        unit = &symbol->unit;
-        symbol->angle = strcmp(entry->value, "rad") == 0;
-    }
-    free(*unit);
-    *unit = string_copy(entry->value);
-}
-
-static void read_limit(Builder *builder, const ConfigEntry *entry)
-{
-    if (strcasecmp(entry->key, "positive") != 0) {
-        Suggestion suggestion = {.word = entry->key};
-        suggestion_offer(&suggestion, "positive");
-        builder_unknown(builder, entry->place, "key", suggestion, "[limits] takes 'positive'");
-        return;
-    }
-    char **names = NULL;
-    size_t count = 0;
-    if (config_list(&names, &count, entry, builder->err) != OK)
-        return;
-    for (size_t i = 0; i < count; i++) {
-        Symbol *symbol = symbol_named(builder, names[i], entry->place);
-        if (symbol)
-            symbol->must_be_positive = true;
-    }
-    strings_free(names, count);
-}
-
-void read_units_and_limits(Builder *builder)
-{
-    const Config *configs[] = {builder->definition, builder->overlay};
-    for (size_t c = 0; c < COUNT_OF(configs) && configs[c]; c++) {
-        const ConfigSection *units = config_section(configs[c], "units");
-        const ConfigSection *limits = config_section(configs[c], "limits");
-        for (size_t i = 0; units && i < units->entry_count; i++)
-            read_unit(builder, &units->entries[i]);
-        for (size_t i = 0; limits && i < limits->entry_count; i++)
-            read_limit(builder, &limits->entries[i]);
-    }
+    scope_free(&said);
 }

@@ -6,81 +6,122 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "model/builder.h"
-#include "model/formulas.h"
+#include "model/constraints/constraints.h"
+#include "model/indices.h"
 #include "model/values.h"
 
 #define SYSTEMS_FOLDER "experiments/systems"
 
-static const ConfigSection *find_dynamics(const Builder *builder)
+/* The ways to give the equations of motion. */
+typedef struct {
+    const char *kind;
+    void (*declare)(Builder *builder), (*read)(Builder *builder);
+    void (*check_values)(const Builder *builder, const double *values); /* or NULL */
+} Formalism;
+
+static const Formalism formalisms[] = {
+    {"equations", equations_declare, equations_read, NULL},
+    {"lagrangian", lagrangian_declare, lagrangian_read, lagrangian_check_jumps},
+    {"hamiltonian", hamiltonian_declare, hamiltonian_read, hamiltonian_check_jumps},
+};
+
+/* Sets the builder's `dynamics`. NULL, and a report, unless there is exactly one. */
+static const Formalism *find_dynamics(Builder *builder)
 {
-    const ConfigSection *equations = config_section(builder->sections, "equations");
-    const ConfigSection *lagrangian = config_section(builder->sections, "lagrangian");
-    if (equations && lagrangian)
-        error_add(builder->err, lagrangian->place,
-                  "a system has [equations] or [lagrangian], not both; remove one");
-    else if (!equations && !lagrangian)
+    const Formalism *found = NULL;
+    for (size_t i = 0; i < COUNT_OF(formalisms); i++) {
+        const ConfigSection *section = config_section(builder->sections, formalisms[i].kind);
+        if (section && found) {
+            error_add(builder->err, section->place,
+                      "a system has [%s] or [%s], not both; remove one", found->kind,
+                      section->kind);
+            return NULL;
+        }
+        if (section) {
+            found = &formalisms[i];
+            builder->dynamics = section;
+        }
+    }
+    if (!found)
         error_add(builder->err, (Place){builder->definition->file, 0},
-                  "there is no system; add [equations] or [lagrangian], or name one in "
-                  "[experiment], as in 'system = simple'");
-    else
-        return equations ? equations : lagrangian;
-    return NULL;
+                  "there is no system; add [equations], [lagrangian] or [hamiltonian], or name "
+                  "one in [experiment], as in 'system = simple'");
+    return found;
 }
 
-static void read_definitions(Builder *builder)
-{
-    System *system = builder->system;
-    const ConfigSection *section = config_section(builder->sections, "definitions");
-    Formula *formulas = NULL;
-    size_t count = 0;
-    for (size_t i = 0; section && i < section->entry_count; i++) {
-        const ConfigEntry *entry = &section->entries[i];
-        if (name_is_free(builder, entry->key, entry->place))
-            *APPEND(formulas, count) = (Formula){
-                {entry->key, entry->value, entry->place}, builder->scope.quantity, EXPR_NONE};
-    }
-    formulas_bind(&builder->scope, formulas, count, count, builder->err);
-    for (size_t i = 0; i < count; i++) {
-        Source source = formulas[i].source;
-        /* A fault is not to be found again through a default. */
-        const char *text = formulas[i].expr == EXPR_NONE ? "1" : source.text;
-        *APPEND(system->definitions, system->definition_count) = (Definition){
-            string_copy(source.key), string_copy(text), keep_place(system, source.place)};
-    }
-    free(formulas);
-}
-
-static void check_defaults(const Builder *builder)
+static void check_defaults(const Builder *builder, const Formalism *formalism)
 {
     const System *system = builder->system;
     double *values = allocate(system->parameter_count + system->dim, sizeof *values);
     values_default(values, system, builder->err);
-    if (system->mass && !builder_failed(builder))
-        lagrangian_check_jumps(builder, values);
+    if (formalism->check_values && !builder_failed(builder))
+        formalism->check_values(builder, values);
+    if (!builder_failed(builder))
+        refuse_impulses(builder, values);
+    if (!builder_failed(builder))
+        values_check_events(system, values, builder->err);
     free(values);
 }
 
 static void build(Builder *builder)
 {
-    builder->dynamics = find_dynamics(builder);
-    if (!builder->dynamics)
+    const Formalism *formalism = find_dynamics(builder);
+    if (!formalism)
         return;
-    bool lagrangian = strcmp(builder->dynamics->kind, "lagrangian") == 0;
+    indices_bind(&builder->scope, builder->system);
     declare_parameters(builder);
-    (lagrangian ? lagrangian_declare : equations_declare)(builder);
+    formalism->declare(builder);
     if (builder->system->dim == 0 || builder->system->dim > STATE_LIMIT)
         return;
+    read_tables(builder);
+    declare_constraints(builder);
     read_definitions(builder);
+    declare_quantities(builder);
     read_units_and_limits(builder);
-    (lagrangian ? lagrangian_read : equations_read)(builder);
+    formalism->read(builder);
+    read_quantities(builder);
+    read_events(builder);
+    lower_contacts(builder);
     read_defaults(builder);
-    check_defaults(builder);
+    check_defaults(builder, formalism);
     read_drawing(builder);
+    sketch_constraints(builder);
     read_comparisons(builder);
     if (builder_failed(builder))
         return;
     find_structure(builder->system);
+    finish_events(builder);
     builder->system->text = sections_text(builder);
+}
+
+/* From the configs with their indices written out. */
+static void build_repeated(Builder *builder)
+{
+    size_t faults = builder->err->count;
+    SystemText text = {builder->definition, builder->overlay};
+    Scope scope = {.graph = graph_new(),
+                   .advice = "declare an index in [indices], as in 'i = 1..N', and a size in "
+                             "[parameters], as in 'N = 10'"};
+    Config definition = {0}, overlay = {0};
+    indices_read(builder->system, &scope, text, builder->err);
+    if (builder->err->count == faults)
+        definition = repeat_keys(text.definition, text, &scope, builder->err);
+    if (builder->err->count == faults && text.overlay)
+        overlay = repeat_keys(text.overlay, text, &scope, builder->err);
+    graph_free(scope.graph);
+    scope_free(&scope);
+
+    if (builder->err->count == faults) {
+        builder->definition = &definition;
+        builder->overlay = text.overlay ? &overlay : NULL;
+        Config sections = sections_merge(builder);
+        builder->sections = &sections;
+        build(builder);
+        sections_free(&sections);
+    }
+    builder->definition = builder->overlay = builder->sections = NULL;
+    repeated_free(&definition);
+    repeated_free(&overlay);
 }
 
 Status system_new(System **out, const char *name, const Config *definition, const Config *overlay,
@@ -89,8 +130,7 @@ Status system_new(System **out, const char *name, const Config *definition, cons
     System *system = allocate(1, sizeof *system);
     system->name = string_copy(name);
     system->graph = graph_new();
-    system->energy = system->kinetic = system->potential = EXPR_NONE;
-    system->energy_unit = string_copy("");
+    system->kinetic = system->potential = EXPR_NONE;
     system->time_unit = string_copy("");
 
     Builder builder = {
@@ -98,16 +138,17 @@ Status system_new(System **out, const char *name, const Config *definition, cons
         .graph = system->graph,
         .definition = definition,
         .overlay = overlay,
-        .scope = {.graph = system->graph, .has_time = true, .quantity = QUANTITY_ANGLE},
+        .scope = {.graph = system->graph, .has_time = true, .unit_kind = UNIT_ANGLE},
+        .log = {.keeps_differentiated = true},
         .err = err,
         .earlier_faults = err->count,
     };
-    Config sections = sections_merge(&builder);
-    builder.sections = &sections;
-    build(&builder);
-    sections_free(&sections);
+    builder.scope.log = &builder.log;
+    build_repeated(&builder);
     scope_free(&builder.scope);
+    free(builder.log.differentiated);
     free(builder.rates);
+    free(builder.quantity_entries);
 
     *out = builder_failed(&builder) ? NULL : system;
     if (!*out)
@@ -120,7 +161,7 @@ static Status parse_system(System **out, const char *name, const char *file, con
 {
     Config *config = NULL;
     *out = NULL;
-    Status status = config_parse(&config, file, text, strlen(text), err);
+    Status status = config_parse_own(&config, file, text, err);
     if (status == OK)
         status = system_new(out, name, config, overlay, err);
     config_free(config);
@@ -167,22 +208,41 @@ void system_free(System *system)
         free(system->symbols[i].unit);
         free(system->symbols[i].value);
     }
+    for (size_t i = 0; i < system->quantity_count; i++) {
+        free(system->quantities[i].name);
+        free(system->quantities[i].unit);
+        free(system->quantities[i].rate_terms);
+    }
     for (size_t i = 0; i < system->comparison_count; i++)
         free(system->comparisons[i].name);
     for (size_t i = 0; i < system->definition_count; i++) {
         free(system->definitions[i].name);
         free(system->definitions[i].text);
     }
+    for (size_t i = 0; i < system->index_count; i++)
+        free(system->indices[i].name);
+    for (size_t i = 0; i < system->table_count; i++)
+        table_free(&system->tables[i]);
+    for (size_t i = 0; i < system->event_count; i++) {
+        free(system->events[i].name);
+        free(system->events[i].sets);
+        free(system->events[i].quantity_changes);
+    }
     void *parts[] = {
+        system->events,
+        system->tables,
+        system->indices,
         system->definitions,
         system->name,
         system->text,
         system->symbols,
         system->rhs,
-        system->energy_unit,
         system->time_unit,
         system->position,
         system->velocity,
+        system->partition.drifted,
+        system->partition.kicked,
+        system->hamiltons_equations,
         system->canonical.from_state,
         system->canonical.to_state,
         system->canonical.rhs,
@@ -191,13 +251,14 @@ void system_free(System *system)
         system->mass,
         system->forces,
         system->accelerations,
-        system->power_terms,
+        system->quantities,
         system->comparisons,
         system->bobs,
     };
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         free(parts[i]);
     strings_free(system->files, system->file_count);
+    constraints_free(system->constraints);
     graph_free(system->graph);
     free(system);
 }

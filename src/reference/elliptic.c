@@ -6,6 +6,7 @@
  *     rotating, k > 1    theta/2 = am(u | 1/k^2)         rate = +-k w
  */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "expr/multiprecision.h"
@@ -16,11 +17,14 @@
 enum { THETA, OMEGA, DIM };
 /* A start whose k^2 is within 2^-SEPARATRIX_BITS of 1 is taken to be on the separatrix. */
 enum { SEPARATRIX_BITS = 2048, CURVE_BITS = 72 };
+/* To which the pieces are good, with the terms that they leave out. */
+enum { TABLE_BITS = 56 };
 
 typedef enum { BALANCED, SWINGING, SEPARATRIX, ROTATING } Regime;
 
 typedef struct {
     Regime regime;
+    bool backward; /* then it is the forward motion with omega reversed, before and after */
     mpfr_ptr values;
     size_t value_count;
     mpfr_t duration, w, k, rate, u0;
@@ -37,6 +41,8 @@ static void find_frequency(Pendulum *p, const Inputs *inputs)
     mpfr_const_pi(state + THETA, MPFR_RNDN);
     mpfr_div_si(state + THETA, state + THETA, -2, MPFR_RNDN);
     tape_evaluate_mpfr(&inputs->rhs, p->duration, state, p->values, slope);
+    if (p->backward)
+        mpfr_neg(slope + OMEGA, slope + OMEGA, MPFR_RNDN);
     mpfr_sqrt(p->w, slope + OMEGA, MPFR_RNDN);
     mp_array_free(state, 2 * DIM);
 }
@@ -44,7 +50,8 @@ static void find_frequency(Pendulum *p, const Inputs *inputs)
 /* All but what depends on the regime. */
 static void pendulum_init(Pendulum *p, const Inputs *inputs, mpfr_prec_t bits)
 {
-    *p = (Pendulum){.value_count = inputs->system->parameter_count + DIM};
+    *p = (Pendulum){.backward = inputs->system->backward,
+                    .value_count = inputs->system->parameter_count + DIM};
     p->values = mp_array_new(p->value_count, bits);
     mpfr_inits2(bits, p->duration, p->w, p->k, p->rate, p->u0, p->turns, p->complement, p->sine,
                 p->speed, p->half_angle, (mpfr_ptr)NULL);
@@ -59,7 +66,7 @@ static void pendulum_init(Pendulum *p, const Inputs *inputs, mpfr_prec_t bits)
     mpfr_div_2ui(p->half_angle, p->half_angle, 1, MPFR_RNDN);
     mpfr_sin_cos(p->sine, p->complement, p->half_angle, MPFR_RNDN);
     mpfr_div(p->speed, start + OMEGA, p->w, MPFR_RNDN);
-    mpfr_div_2ui(p->speed, p->speed, 1, MPFR_RNDN);
+    mpfr_div_si(p->speed, p->speed, p->backward ? -2 : 2, MPFR_RNDN);
     mpfr_hypot(p->k, p->sine, p->speed, MPFR_RNDN);
     mpfr_fmms(p->complement, p->complement, p->complement, p->speed, p->speed, MPFR_RNDN);
 }
@@ -133,15 +140,15 @@ static void pendulum_at(const Pendulum *p, mpfr_srcptr t, Wide *state)
     solve_regime(p, angle, speed);
     mpfr_mul_2ui(angle, angle, 1, MPFR_RNDN);
     mpfr_add(angle, angle, p->turns, MPFR_RNDN);
-    mpfr_mul_2ui(speed, speed, 1, MPFR_RNDN);
+    mpfr_mul_si(speed, speed, p->backward ? -2 : 2, MPFR_RNDN);
     mpfr_mul(speed, speed, p->rate, MPFR_RNDN);
     state[THETA] = wide_from_mp(angle);
     state[OMEGA] = wide_from_mp(speed);
     mpfr_clears(angle, speed, (mpfr_ptr)NULL);
 }
 
-/* The time after which the motion repeats, which goes in the curve, or has come to rest. */
-static double span_to_tabulate(const Pendulum *p, Curve *curve)
+/* The time after which the motion repeats, which goes in the dense output, or has come to rest. */
+static double span_to_tabulate(const Pendulum *p, DenseOutput *dense)
 {
     const double u_at_rest = 45; /* e^-45 is nothing beside a double */
     double rate = mpfr_get_d(p->rate, MPFR_RNDN), duration = mpfr_get_d(p->duration, MPFR_RNDN);
@@ -158,21 +165,21 @@ static double span_to_tabulate(const Pendulum *p, Curve *curve)
     mpfr_div(period, period, p->rate, MPFR_RNDN);
     mpfr_abs(period, period, MPFR_RNDN);
     if (mpfr_less_p(period, p->duration)) {
-        curve->period = wide_from_mp(period);
-        curve->turning = THETA;
-        curve->advance = p->regime == ROTATING ? copysign(2 * M_PI, rate) : 0;
-        duration = curve->period.hi;
+        dense->period = wide_from_mp(period);
+        dense->turning = THETA;
+        dense->advance = p->regime == ROTATING ? copysign(2 * M_PI, rate) : 0;
+        duration = dense->period.hi;
     }
     mpfr_clear(period);
     return duration;
 }
 
 /* Short Taylor pieces about exact points: far quicker to evaluate than elliptic functions. */
-static Curve tabulate(const Pendulum *p, const Inputs *inputs)
+static DenseOutput tabulate(const Pendulum *p, const Inputs *inputs)
 {
     const double u_per_piece = 0.25; /* the nearest pole is at least pi/2 away */
-    Curve curve = {.dim = DIM, .terms = JET_CURVE_TERMS};
-    double span = span_to_tabulate(p, &curve);
+    DenseOutput dense = {.dim = DIM, .terms = JET_DENSE_TERMS};
+    double span = span_to_tabulate(p, &dense);
     size_t count = (size_t)(span * fabs(mpfr_get_d(p->rate, MPFR_RNDN)) / u_per_piece) + 1;
     Jet jet;
     jet_init(&jet, &inputs->recurrences, p->values, CURVE_BITS);
@@ -186,11 +193,11 @@ static Curve tabulate(const Pendulum *p, const Inputs *inputs)
         for (size_t i = 0; i < DIM; i++)
             wide_to_mp(jet_state(&jet, i), state[i]);
         jet_expand(&jet, t);
-        jet_record(&jet, &curve, wide_of(start), end - start);
+        jet_record(&jet, &dense, wide_of(start), end - start);
     }
     mpfr_clear(t);
     jet_free(&jet);
-    return curve;
+    return dense;
 }
 
 /* False without gravity to swing under. Nearness to the separatrix costs `lost_bits`. */
@@ -227,8 +234,14 @@ bool solve_elliptic(Solution *solution, const Inputs *inputs)
     pendulum_at(&coarse, coarse.duration, check);
     pendulum_at(&fine, fine.duration, solution->final);
     solution_compare(solution, check, DIM, 0);
-    solution->curve = tabulate(&coarse, inputs);
+    solution->dense = tabulate(&coarse, inputs);
+    double *sizes = dense_sizes(&solution->dense, inputs->duration);
+    for (size_t i = 0; i < DIM; i++)
+        solution->uncertainties[i] = ldexp(sizes[i], -TABLE_BITS);
+    free(sizes);
     solution->solver = SOLVED_ELLIPTIC;
+    solution->end = REFERENCE_WHOLE;
+    solution->reach = inputs->duration;
     solution_note(solution, "the exact solution in Jacobi's elliptic functions");
     pendulum_free(&coarse);
     pendulum_free(&fine);

@@ -2,13 +2,17 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/memory.h"
-#include "expr/constant.h"
+#include "base/progress.h"
 #include "expr/multiprecision.h"
+#include "model/elapsed.h"
 #include "reference/cache.h"
+#include "reference/dependence.h"
+#include "reference/sliding.h"
 
 enum { GOAL_MARGIN_BITS = 10 }; /* how far below the runs' precision the reference aims */
 
@@ -22,11 +26,12 @@ static Status inputs_init(Inputs *inputs, const System *system, const ReferenceR
                           Error *err)
 {
     size_t count = system->parameter_count + system->dim;
-    Wide *values = allocate(count, sizeof *values), duration = {0};
+    Wide *values = allocate(count, sizeof *values);
+    MPFR_DECL_INIT(duration, WIDE_BITS);
     Status status = values_wide(values, system, request->overrides, err);
     if (status == OK)
-        status = constant_wide(&duration, request->duration, QUANTITY_TIME, (Place){0}, err);
-    if (status == OK && !(duration.hi > 0))
+        status = request_duration(duration, system, request, err);
+    if (status == OK && !(mpfr_get_d(duration, MPFR_RNDN) > 0))
         status = fail(err, BAD_INPUT, "the duration must be positive, not %s", request->duration);
     if (status == OK) {
         double epsilon = request->epsilon > 0 ? fmin(request->epsilon, DBL_EPSILON) : DBL_EPSILON;
@@ -34,72 +39,80 @@ static Status inputs_init(Inputs *inputs, const System *system, const ReferenceR
             .system = system,
             .request = request,
             .values = allocate(count, sizeof(double)),
-            .duration = duration.hi,
+            .duration = mpfr_get_d(duration, MPFR_RNDN),
+            .timeline = system_timeline(system, values),
             .goal_bits = (int)lround(fmin(-log2(epsilon), 128)) + GOAL_MARGIN_BITS,
             .deadline = request->time_limit > 0 ? clock_seconds() + request->time_limit : INFINITY,
             .rhs = tape_new(system->graph, system->rhs, system->dim),
-            .energy = tape_new(system->graph, &system->energy, system->energy != EXPR_NONE),
         };
         for (size_t i = 0; i < count; i++)
             inputs->values[i] = values[i].hi;
-        inputs->recurrences = recurrences_new(&inputs->rhs, inputs->values);
+        inputs_lower(inputs, system->events_act);
     }
     free(values);
     return status;
 }
 
-static void solve(Solution *solution, const Inputs *inputs)
+/* Events that only record get a solution of their own, so that they change nothing in this one. */
+static void add_recorded_firings(Solution *solution, const Inputs *inputs)
 {
-    if (solve_elliptic(solution, inputs) || solution_load(solution, inputs))
-        return;
-    if (!solve_taylor(solution, inputs))
-        solve_implicit(solution, inputs);
-    if (solution->solver == SOLVED_NOT)
-        curve_free(&solution->curve);
-    if (!solution->out_of_time)
-        solution_save(solution, inputs);
+    Solution recorded = solution_new(inputs->system->dim);
+    Inputs recording = *inputs;
+    inputs_lower(&recording, true);
+    solve_or_slide(&recorded, &recording);
+    recurrences_free(&recording.recurrences);
+    firings_free(&solution->firings);
+    solution->firings = firings_copy(&recorded.firings, recorded.reach);
+    solution->limited_by = fmin(solution->limited_by, recorded.limited_by);
+    solution_free(&recorded);
 }
 
-static double *find_ranges(const Solution *solution, size_t dim)
+static Solution solve(const Inputs *inputs)
 {
-    double *high = allocate(dim, sizeof *high), *low = allocate(dim, sizeof *low);
-    for (size_t i = 0; i < dim; i++)
-        low[i] = high[i] = solution->final[i].hi;
-    curve_extend_bounds(&solution->curve, low, high);
+    const System *system = inputs->system;
+    double time_limit = inputs->request->time_limit > 0 ? inputs->request->time_limit : INFINITY;
+    Solution cached = solution_new(system->dim);
+    if ((!system->event_count && solve_elliptic(&cached, inputs)) ||
+        (solution_load(&cached, inputs) && time_limit <= cached.limited_by))
+        return cached;
+
+    Solution solution = solution_new(system->dim);
+    if (system->events_act || !solve_elliptic(&solution, inputs))
+        solve_or_slide(&solution, inputs);
+    if (system->event_count && !system->events_act)
+        add_recorded_firings(&solution, inputs);
+    double limited_by = solution.limited_by;
+    solution_keep_longer(&solution, &cached); /* A busy machine may get less far in more time. */
+    solution.limited_by = limited_by;
+    if (solution.reach == 0 && solution.stopped) {
+        solution.end = REFERENCE_BUDGET;
+        solution_note(&solution, "an event stops the motion at its start");
+    }
+    if (solution.reach == 0)
+        solution.solver = SOLVED_NOT;
+    if (!interrupted())
+        solution_save(&solution, inputs);
+    return solution;
+}
+
+static double *find_ranges(const Solution *solution, const System *system)
+{
+    size_t dim = system->dim;
+    double *high = allocate(dim, sizeof *high);
+    dense_at(&solution->dense, solution->reach, high);
+    double *low = duplicate(high, dim, sizeof *low);
+    dense_extend_bounds(&solution->dense, solution->reach, low, high);
+    /* No piece holds what lasts only for an instant, such as the start before a set. */
+    const TrueFirings *firings = &solution->firings;
+    for (size_t f = 0; system->events_act && f < firings->count; f++)
+        for (size_t i = 0; i < 2 * dim; i++) {
+            low[i % dim] = fmin(low[i % dim], firings_before(firings, f)[i]);
+            high[i % dim] = fmax(high[i % dim], firings_before(firings, f)[i]);
+        }
     for (size_t i = 0; i < dim; i++)
         high[i] -= low[i];
     free(low);
     return high;
-}
-
-/* What doubles cost reference_at's energies: the rounding of the time, the states and the formula.
- * Sampled as the gap to the exactly evaluated energy at the next double's time. */
-static double energy_rounding(const Reference *reference)
-{
-    const int samples = 128;
-    const double safety = 4;
-    const Inputs *inputs = &reference->inputs;
-    size_t parameter_count = inputs->system->parameter_count, dim = inputs->system->dim;
-    double *state = allocate(dim, sizeof *state), worst = 0;
-    mpfr_ptr values = mp_array_new(parameter_count + dim, WIDE_BITS);
-    mpfr_t t, exact;
-    mpfr_inits2(WIDE_BITS, t, exact, (mpfr_ptr)NULL);
-    inputs_exact(inputs, values, t);
-    for (int sample = 1; sample <= samples; sample++) {
-        double time = inputs->duration * sample / samples, before = nextafter(time, 0), energy;
-        reference_at(reference, time, NULL, &energy);
-        reference_at(reference, before, state, NULL);
-        mpfr_set_d(t, before, MPFR_RNDN);
-        for (size_t i = 0; i < dim; i++)
-            mpfr_set_d(values + parameter_count + i, state[i], MPFR_RNDN);
-        tape_evaluate_mpfr(&inputs->energy, t, values + parameter_count, values, exact);
-        mpfr_sub_d(exact, exact, energy, MPFR_RNDN);
-        worst = fmax(worst, fabs(mpfr_get_d(exact, MPFR_RNDN)));
-    }
-    mpfr_clears(t, exact, (mpfr_ptr)NULL);
-    mp_array_free(values, parameter_count + dim);
-    free(state);
-    return safety * worst;
 }
 
 Status reference_new(Reference **out, System *system, const ReferenceRequest *request, Error *err)
@@ -113,12 +126,12 @@ Status reference_new(Reference **out, System *system, const ReferenceRequest *re
     Reference *reference = allocate(1, sizeof *reference);
     Solution *solution = &reference->solution;
     reference->inputs = inputs;
-    solution->final = allocate(system->dim, sizeof *solution->final);
-    solve(solution, &inputs);
-    if (reference_known(reference)) {
-        reference->ranges = find_ranges(solution, system->dim);
-        solution->energy_error += system->energy == EXPR_NONE ? NAN : energy_rounding(reference);
-    }
+    Wait *wait = wait_start("solving a reference");
+    *solution = solve(&inputs);
+    end_at_dependence(solution, &inputs);
+    wait_end(wait);
+    if (solution->reach > 0)
+        reference->ranges = find_ranges(solution, system);
     reference->inputs.request = NULL;
     recurrences_free(&reference->inputs.recurrences);
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); /* This thread may be about to end. */
@@ -137,16 +150,69 @@ void reference_free(Reference *reference)
         return;
     free(reference->inputs.values);
     tape_free(&reference->inputs.rhs);
-    tape_free(&reference->inputs.energy);
-    free(reference->solution.final);
-    curve_free(&reference->solution.curve);
+    solution_free(&reference->solution);
     free(reference->ranges);
     free(reference);
 }
 
 bool reference_known(const Reference *reference)
 {
-    return reference->solution.solver != SOLVED_NOT;
+    return reference->solution.end == REFERENCE_WHOLE;
+}
+
+bool reference_stops(const Reference *reference)
+{
+    return reference->solution.stopped;
+}
+
+const TrueFirings *reference_firings(const Reference *reference)
+{
+    return &reference->solution.firings;
+}
+
+void reference_parameters(const Reference *reference, size_t fired, double *parameters)
+{
+    solution_parameters(&reference->solution, &reference->inputs, fired, parameters);
+}
+
+void reference_parameters_at(const Reference *reference, double t, double *parameters)
+{
+    reference_parameters(reference, firings_until(&reference->solution.firings, t), parameters);
+}
+
+double reference_reach(const Reference *reference)
+{
+    return reference->solution.reach;
+}
+
+ReferenceEnd reference_end(const Reference *reference)
+{
+    return reference->solution.end;
+}
+
+double reference_end_time(const Reference *reference)
+{
+    return reference->solution.end_time;
+}
+
+double reference_sticks_at(const Reference *reference)
+{
+    return reference->solution.sticks_at;
+}
+
+double reference_parting_rate(const Reference *reference)
+{
+    return reference->solution.parting_rate;
+}
+
+const double *reference_uncertainties(const Reference *reference)
+{
+    return reference->solution.uncertainties;
+}
+
+double reference_next_time(const Reference *reference, double t)
+{
+    return fmin(dense_next_time(&reference->solution.dense, t), reference_reach(reference));
 }
 
 const char *reference_kind(const Reference *reference)
@@ -170,21 +236,15 @@ double reference_error(const Reference *reference)
     return reference->solution.error;
 }
 
-void reference_at(const Reference *reference, double t, double *state, double *energy)
+void reference_at(const Reference *reference, double t, double *state)
 {
-    const Curve *curve = &reference->solution.curve;
-    double small[64], *large = NULL;
-    if (!state)
-        state = curve->dim <= COUNT_OF(small) ? small : (large = allocate(curve->dim, sizeof t));
-    curve_at(curve, t, state);
-    if (energy)
-        *energy = inputs_energy(&reference->inputs, t, state);
-    free(large);
-}
-
-double reference_energy_error(const Reference *reference)
-{
-    return reference->solution.energy_error;
+    /* No piece follows a jump at the very end. */
+    const TrueFirings *firings = &reference->solution.firings;
+    if (t >= reference->solution.reach && firings->count && reference->inputs.system->events_act &&
+        firings->items[firings->count - 1].t.hi == reference->solution.reach)
+        memcpy(state, firings_after(firings, firings->count - 1), firings->dim * sizeof *state);
+    else
+        dense_at(&reference->solution.dense, t, state);
 }
 
 const double *reference_ranges(const Reference *reference)

@@ -1,141 +1,279 @@
 /* Runs the Taylor integrator at two precisions, and raises them until they agree. */
 #include <math.h>
-#include <string.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "reference/agreement.h"
+#include "reference/floors.h"
 #include "reference/jet.h"
+#include "reference/parting.h"
 #include "reference/taylor.h"
 
 enum {
     HEADROOM_BITS = 16, /* for the errors of many steps to add up in */
     GAP_BITS = 24,      /* between the two precisions */
+    CLAIMED_BITS = 8,   /* of those, by which the finer pass's dense output is taken to be better */
     PATH_BITS = 36,     /* to which they must agree along the way, where they are doubles */
-    PATH_PROBES = 1024,
 };
 
-/* Bounded by the curve's memory and by the products of coefficients, never by the clock. */
-static size_t step_budget(const Inputs *inputs)
+/* The share of the time left that a pass may take, so that the finer one can still check it. */
+static const double coarse_time_share = 0.35;
+
+typedef struct {
+    const Inputs *inputs;
+    double budget; /* of steps in a pass */
+    Pass coarse, fine;
+    bool timed_out; /* the clock has decided something */
+} Refinement;
+
+/* Bounded by the dense output's memory and by the products of coefficients, never by the clock. */
+static double step_budget(const Inputs *inputs)
 {
     const double product_budget = 1.5e9, products_per_item = 4;
     const Recurrences *list = &inputs->recurrences;
     double order = (double)jet_order(inputs->goal_bits + HEADROOM_BITS);
     double products = order * (list->convolutions * order / 2 + list->count * products_per_item);
-    Curve shape = {.dim = inputs->system->dim, .terms = JET_CURVE_TERMS};
-    return (size_t)fmin(product_budget / products, curve_capacity(&shape) / 1.25);
+    DenseOutput shape = {.dim = inputs->system->dim, .terms = JET_DENSE_TERMS};
+    return fmin(product_budget / products, dense_capacity(&shape) / 1.25);
 }
 
-/* The share of the run for which the two passes keep together. */
-static double share_in_agreement(const Inputs *inputs, const Pass *coarse, const Pass *fine)
+static double time_left(const Inputs *inputs)
 {
-    size_t dim = inputs->system->dim;
-    double *a = allocate(2 * dim, sizeof *a), *b = a + dim, share = 1;
-    for (int probe = 1; probe < PATH_PROBES && share == 1; probe++) {
-        double t = inputs->duration * probe / PATH_PROBES;
-        curve_at(&coarse->curve, t, a);
-        curve_at(&fine->curve, t, b);
-        for (size_t i = 0; i < dim; i++)
-            if (fabs(a[i] - b[i]) > ldexp(fine->scale, -PATH_BITS))
-                share = (double)probe / PATH_PROBES;
+    return inputs->deadline - clock_seconds();
+}
+
+/* `floors` may be the old pass's own. */
+static void run_coarse(Refinement *r, int bits, const double *floors)
+{
+    PassPlan plan = {floors, .budget = r->budget, .on_trust = 0.05,
+                     .deadline = clock_seconds() + coarse_time_share * time_left(r->inputs)};
+    Pass pass = taylor_pass(r->inputs, &plan, bits);
+    pass_free(&r->coarse);
+    r->coarse = pass;
+    r->timed_out |= pass.end == PASS_OUT_OF_TIME;
+}
+
+static void tighten_floors(Refinement *r)
+{
+    int spare_bits = (int)jet_precision(r->coarse.bits) - r->coarse.bits;
+    for (int round = 0; round < FLOOR_ROUND_LIMIT; round++) {
+        double *floors = tighter_floors(r->inputs, &r->coarse, spare_bits);
+        if (!floors)
+            return;
+        run_coarse(r, r->coarse.bits, floors);
+        free(floors);
     }
-    free(a);
-    return share;
 }
 
-/* The precision that the coarser pass needs to meet the goal: its own, if it does. */
-static double bits_needed(const Inputs *inputs, const Pass *coarse, const Pass *fine, double error)
+static void run_fine(Refinement *r)
 {
-    double shortfall = log2(error / fine->scale) + inputs->goal_bits;
-    double share = share_in_agreement(inputs, coarse, fine);
-    if (share == 1 && shortfall <= 0)
+    PassPlan plan = {r->coarse.floors, &r->coarse, r->budget, .deadline = r->inputs->deadline};
+    pass_free(&r->fine);
+    r->fine = taylor_pass(r->inputs, &plan, r->coarse.bits + GAP_BITS);
+    r->timed_out |= r->fine.end == PASS_OUT_OF_TIME;
+}
+
+static void promote_fine(Refinement *r)
+{
+    pass_free(&r->coarse);
+    r->coarse = r->fine;
+    r->fine = (Pass){0};
+}
+
+/* The precision that the coarser pass needs: its own, if more would gain nothing. */
+static double bits_needed(const Refinement *r, const Agreement *agreement)
+{
+    const Pass *coarse = &r->coarse, *fine = &r->fine;
+    const double margin_bits = 6, still_close = 1e-3;
+    bool both_whole = coarse->end == PASS_OK && fine->end == PASS_OK;
+    double gap = 0;
+    for (size_t i = 0; i < fine->dense.dim && both_whole; i++)
+        gap = fmax(gap,
+                   fabs(wide_difference(coarse->final[i], fine->final[i])) / agreement->scales[i]);
+    double shortfall = log2(gap) + r->inputs->goal_bits;
+    if (shortfall > 0 && (!agreement->parted || gap < still_close))
+        return coarse->bits + shortfall + margin_bits;
+    if (!agreement->parted)
         return coarse->bits;
-    if (share == 1 || (shortfall > 0 && error < 1e-3 * fine->scale))
-        return coarse->bits + fmax(shortfall, 0) + 6;
     /* They have parted altogether. Chaos loses digits at a steady rate. */
-    double lost = (coarse->bits - PATH_BITS) / share;
-    return fmax(inputs->goal_bits + 1.15 * lost, coarse->bits + GAP_BITS);
+    double lost = (coarse->bits - PATH_BITS) * r->inputs->duration / agreement->reach;
+    return fmax(r->inputs->goal_bits + 1.15 * lost, coarse->bits + GAP_BITS);
 }
 
-/* False if an implicit method may yet succeed. */
-static bool explain_failure(Solution *solution, const Inputs *inputs, const Pass *pass)
+/* Whether a state's rate is constant, or is a state whose own rate is. */
+static bool has_exact_series(const System *system, size_t state)
 {
-    switch (pass->end) {
-    case PASS_TOO_MANY_STEPS:
-        solution_note(solution, "the Taylor series would pass its step budget (a stiff system, or "
-                                "a very long run)");
-        return false;
-    case PASS_SINGULAR:
-        solution_note(solution, "the solution is singular at t = %.6g", pass->t_reached);
-        return false;
-    case PASS_CHATTERS:
+    const ExprNode *rate = graph_node(system->graph, system->rhs[state]);
+    if (rate->op == OP_NEG)
+        rate = graph_node(system->graph, rate->operand[0]);
+    return !system->events_act &&
+           !expr_varies(system->graph, system->rhs[rate->op == OP_STATE ? rate->index : state]);
+}
+
+/* What the coarser pass was allowed to cut from a series. A state that rests or coasts is only
+ * rounded, so its size does not hide the errors of the rest. */
+static double least_error(const Refinement *r, const Agreement *agreement)
+{
+    const System *system = r->inputs->system;
+    double least = 0;
+    for (size_t i = 0; i < system->dim; i++) {
+        int bits =
+            has_exact_series(system, i) ? (int)jet_precision(r->coarse.bits) : r->coarse.bits;
+        least = fmax(least, ldexp(agreement->scales[i], -bits));
+    }
+    return least;
+}
+
+/* Keeps what the two passes agree on, unless the solution reaches further already. */
+static void keep_agreed(Solution *solution, const Refinement *r, const Agreement *agreement)
+{
+    size_t dim = r->inputs->system->dim;
+    double rate = parting_rate(r->inputs, &r->coarse, &r->fine);
+    solution->parting_rate = isnan(rate) ? solution->parting_rate : rate;
+    bool met_an_end = !agreement->parted && pass_met_an_end(&r->fine);
+    if (solution->solver == SOLVED_TAYLOR && agreement->reach < solution->reach && !met_an_end)
+        return;
+    solution->solver = SOLVED_TAYLOR;
+    solution_adopt(solution, r->inputs, agreement, &r->fine, ldexp(1, -CLAIMED_BITS));
+    if (solution->end != REFERENCE_WHOLE)
+        return;
+    solution_compare(solution, r->coarse.final, dim, least_error(r, agreement));
+    solution_note(solution, "a Taylor series at %d bits, checked against %d bits", r->fine.bits,
+                  r->coarse.bits);
+}
+
+/* Compares the coarse pass with a finer one, and gives bits_needed. */
+static double check_coarse(Solution *solution, Refinement *r)
+{
+    run_fine(r);
+    Agreement agreement = agreement_new(r->inputs, &r->coarse, &r->fine, ldexp(1, -PATH_BITS));
+    keep_agreed(solution, r, &agreement);
+    double needed = bits_needed(r, &agreement);
+    agreement_free(&agreement);
+    return needed;
+}
+
+/* The least share of the time left that two passes from `bits` up would take. */
+static double time_share(const Refinement *r, double bits)
+{
+    double pass_seconds = r->coarse.seconds * pow(bits / r->coarse.bits, 2);
+    return pass_seconds / coarse_time_share / fmax(time_left(r->inputs), 0);
+}
+
+static void explain_sensitivity(Solution *solution, const Refinement *r, double needed)
+{
+    bool for_time = r->timed_out && needed + GAP_BITS <= JET_BITS_LIMIT;
+    const char *advice =
+        for_time ? "raise time_limit or shorten the duration" : "shorten the duration";
+    solution->end = for_time ? REFERENCE_OUT_OF_TIME : REFERENCE_SENSITIVE;
+    if (isnan(solution->parting_rate))
         solution_note(solution,
-                      "the motion chatters at t = %.6g: each side of a switch drives it to the "
-                      "other, so the equations have no solution from there on",
-                      pass->t_reached);
-        return true;
-    default:
-        solution_time_out(solution, inputs);
-        return true;
-    }
+                      "the motion is so sensitive to rounding that the digits %s run out at t = "
+                      "%s; %s",
+                      for_time ? "that fit in the time limit" : "of the reference",
+                      inputs_time(r->inputs, solution->reach).text, advice);
+    else
+        solution_note(
+            solution,
+            "chaos ends the reference at t = %s: nearby motions part tenfold in a time "
+            "of %.3g, and following this one to the end would take about %.0f digits%s; %s",
+            inputs_time(r->inputs, solution->reach).text, M_LN10 / solution->parting_rate,
+            needed * log10(2), for_time ? ", too many for the time limit" : "", advice);
 }
 
-/* Whether to go on to `needed` bits; if not, the solution's note says why. */
-static bool within_reach(Solution *solution, const Inputs *inputs, const Pass *fine, double needed)
+/* The precision to try next, or 0 if the end is out of reach. */
+static double next_bits(Refinement *r, double needed, bool is_first)
 {
-    if (needed + GAP_BITS > JET_BITS_LIMIT) {
+    /* One early parting may be a passing sensitivity, so the first forecast is not final. But a
+     * try that it calls hopeless may take only a small part of the time. */
+    const double first_raise = 4, long_shot_share = 0.25;
+    double bits = is_first ? fmin(needed, first_raise * r->coarse.bits) : needed;
+    if (bits + GAP_BITS > JET_BITS_LIMIT || r->coarse.end == PASS_TOO_MANY_STEPS)
+        return 0;
+    bool hopeless = needed + GAP_BITS > JET_BITS_LIMIT || time_share(r, needed) > 1;
+    if (!r->timed_out && time_share(r, bits) <= (hopeless ? long_shot_share : 1))
+        return bits;
+    r->timed_out = true;
+    return 0;
+}
+
+static void refine(Solution *solution, Refinement *r)
+{
+    int first_bits = r->coarse.bits;
+    double needed;
+    for (;;) {
+        tighten_floors(r);
+        needed = check_coarse(solution, r);
+        if (needed == r->coarse.bits)
+            return;
+        double bits = next_bits(r, needed, r->coarse.bits == first_bits);
+        if (bits == 0)
+            break;
+        if (bits <= r->fine.bits && r->fine.end != PASS_STOPPED)
+            promote_fine(r);
+        else
+            run_coarse(r, (int)bits, r->coarse.floors);
+    }
+    if (solution->end != REFERENCE_SENSITIVE)
+        return;
+    /* The first pair parts about when the runs do. The next outlasts them, and is as short. */
+    if (r->coarse.bits == first_bits) {
+        promote_fine(r);
+        check_coarse(solution, r);
+    }
+    if (!solution_is_settled(solution))
+        explain_sensitivity(solution, r, needed);
+}
+
+static bool is_heading_past_its_budget(const Refinement *r)
+{
+    const Pass *pass = &r->coarse;
+    return pass->end == PASS_TOO_MANY_STEPS ||
+           (pass->end == PASS_OUT_OF_TIME &&
+            pass->work * r->inputs->duration > r->budget * pass->t_reached);
+}
+
+/* Leaves time for the stretch that the Taylor series did cover to be checked. */
+static Solution fall_back(Refinement *r)
+{
+    Solution solution = solution_new(r->inputs->system->dim);
+    solve_implicit(&solution, r->inputs,
+                   r->inputs->deadline - r->coarse.seconds / coarse_time_share);
+    return solution;
+}
+
+/* With no fallback to take over, more time would not bring such a reference to the end. */
+static void explain_lack_of_fallback(Solution *solution, const Refinement *r)
+{
+    bool out_of_time = solution->end == REFERENCE_OUT_OF_TIME;
+    if (out_of_time)
         solution_note(solution,
-                      "the motion is so sensitive to its start (chaos) that following it to the "
-                      "end would take about %.0f digits; shorten the duration",
-                      needed * log10(2));
-        return false;
-    }
-    double least_seconds = fine->seconds * pow(needed / fine->bits, 2);
-    if (clock_seconds() + least_seconds > inputs->deadline) {
-        solution_time_out(solution, inputs);
-        solution_note(solution, "the motion is so sensitive (chaos) that it needs %.0f digits: %s",
-                      needed * log10(2), solution->note);
-        return false;
-    }
-    return true;
+                      "the time limit stops the reference at t = %s, and at that pace it would run "
+                      "out of steps before the end; shorten the duration",
+                      inputs_time(r->inputs, solution->reach).text);
+    if (out_of_time || (r->coarse.end == PASS_TOO_MANY_STEPS && solution->end == REFERENCE_BUDGET))
+        solution_note(solution, "%s (the fallback for stiff systems does not follow events)",
+                      solution->note);
 }
 
-bool solve_taylor(Solution *solution, const Inputs *inputs)
+void solve_numerically(Solution *solution, const Inputs *inputs)
 {
-    size_t dim = inputs->system->dim, budget = step_budget(inputs);
-    Pass coarse = taylor_pass(inputs, inputs->goal_bits + HEADROOM_BITS, budget), fine = {0};
-    budget += budget / 4; /* What has been started should not fail by a few steps. */
-    while (coarse.end == PASS_OK) {
-        fine = taylor_pass(inputs, coarse.bits + GAP_BITS, budget);
-        if (fine.end != PASS_OK)
-            break;
-        memcpy(solution->final, fine.final, dim * sizeof *fine.final);
-        solution_compare(solution, coarse.final, dim, ldexp(fine.scale, -coarse.bits));
-        double needed = bits_needed(inputs, &coarse, &fine, solution->error);
-        if (needed == coarse.bits) {
-            solution->solver = SOLVED_TAYLOR;
-            solution->curve = fine.curve;
-            fine.curve = (Curve){0};
-            solution_note(solution, "a Taylor series at %d bits, checked against %d bits",
-                          fine.bits, coarse.bits);
-            break;
-        }
-        /* One early parting may be a passing sensitivity, so the first forecast is not final. */
-        if (coarse.bits == inputs->goal_bits + HEADROOM_BITS)
-            needed = fmin(needed, 4 * coarse.bits);
-        if (!within_reach(solution, inputs, &fine, needed))
-            break;
-        pass_free(&coarse);
-        if (needed <= fine.bits) {
-            coarse = fine;
-            fine = (Pass){0};
-        } else {
-            pass_free(&fine);
-            coarse = taylor_pass(inputs, (int)needed, budget);
-        }
-    }
-    const Pass *last = coarse.end == PASS_OK ? &fine : &coarse;
-    bool settled = last->end == PASS_OK || explain_failure(solution, inputs, last);
-    pass_free(&coarse);
-    pass_free(&fine);
-    return settled;
+    Refinement r = {inputs, .budget = step_budget(inputs)};
+    run_coarse(&r, inputs->goal_bits + HEADROOM_BITS, NULL);
+    if (!is_heading_past_its_budget(&r))
+        tighten_floors(&r);
+    Solution implicit = is_heading_past_its_budget(&r) && !inputs->event_count
+                            ? fall_back(&r)
+                            : solution_new(inputs->system->dim);
+    bool implicit_timed_out = isfinite(implicit.limited_by);
+    if (!solution_is_settled(&implicit))
+        refine(solution, &r);
+    solution_keep_longer(solution, &implicit);
+    if (is_heading_past_its_budget(&r) && inputs->event_count)
+        explain_lack_of_fallback(solution, &r);
+    if ((r.timed_out || implicit_timed_out) && inputs->request->time_limit > 0 &&
+        !solution_is_settled(solution))
+        solution->limited_by = inputs->request->time_limit;
+    pass_free(&r.coarse);
+    pass_free(&r.fine);
 }

@@ -3,36 +3,109 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
-#include "base/clock.h"
-#include "base/interrupt.h"
 #include "base/memory.h"
-#include "expr/constant.h"
+#include "model/sliding/sliding.h"
+
+Status request_duration(mpfr_ptr out, const System *system, const ReferenceRequest *request,
+                        Error *err)
+{
+    Status status = values_evaluate(out, system, request->overrides,
+                                    (Source){.text = request->duration}, UNIT_TIME, err);
+    if (system->backward)
+        mpfr_abs(out, out, MPFR_RNDN);
+    return status;
+}
+
+NumberText inputs_time(const Inputs *inputs, double elapsed)
+{
+    return timeline_text(inputs->timeline, elapsed, 6);
+}
+
+const double *inputs_start(const Inputs *inputs)
+{
+    return inputs->values + inputs->system->parameter_count;
+}
 
 void inputs_exact(const Inputs *inputs, mpfr_ptr values, mpfr_ptr duration)
 {
     /* reference_new has reported any fault in these. */
     Error ignored = {0};
-    values_mpfr(values, inputs->system, inputs->request->overrides, &ignored);
-    constant_evaluate(duration, inputs->request->duration, QUANTITY_TIME, (Place){0}, &ignored);
+    const System *own = system_own(inputs->system);
+    values_mpfr(values, own, inputs->request->overrides, &ignored);
+    request_duration(duration, own, inputs->request, &ignored);
+    /* A sliding form's modes come between the parameters and the states. */
+    size_t first = own->parameter_count, added = inputs->system->parameter_count - first;
+    for (size_t i = own->dim; added && i-- > 0;)
+        mpfr_swap(values + first + added + i, values + first + i);
+    for (size_t i = 0; i < added; i++)
+        mpfr_set_zero(values + first + i, 1);
 }
 
-double inputs_energy(const Inputs *inputs, double t, const double *state)
+void inputs_lower(Inputs *inputs, bool with_events)
 {
-    const Tape *tape = &inputs->energy;
-    if (tape->root_count == 0)
-        return NAN;
-    double small[512], energy;
-    double *work = tape->count <= COUNT_OF(small) ? small : allocate(tape->count, sizeof *work);
-    tape_evaluate(tape, t, state, inputs->values, work, &energy);
-    if (work != small)
-        free(work);
-    return energy;
+    const System *system = inputs->system;
+    inputs->event_count = with_events ? system->event_count : 0;
+    Expr *roots = allocate(system->dim + system->event_count, sizeof *roots);
+    size_t count = system->dim;
+    memcpy(roots, system->rhs, count * sizeof *roots);
+    for (size_t e = 0; e < inputs->event_count; e++)
+        if (system->events[e].when != EXPR_NONE)
+            roots[count++] = system->events[e].when;
+    double *fixed = duplicate(inputs->values, system->parameter_count, sizeof *fixed);
+    for (size_t i = 0; i < system->parameter_count; i++)
+        fixed[i] = system->symbols[i].held ? NAN : fixed[i];
+    Tape tape = tape_new(system->graph, roots, count);
+    inputs->recurrences = recurrences_new(&tape, system->dim, fixed);
+    tape_free(&tape);
+    free(fixed);
+    free(roots);
 }
 
-bool inputs_expired(const Inputs *inputs)
+Solution solution_new(size_t dim)
 {
-    return interrupted() || clock_seconds() > inputs->deadline;
+    return (Solution){
+        .end = REFERENCE_BUDGET,
+        .end_time = NAN,
+        .parting_rate = NAN,
+        .sticks_at = NAN,
+        .limited_by = INFINITY,
+        .final = allocate(dim, sizeof(Wide)),
+        .uncertainties = allocate(dim, sizeof(double)),
+    };
+}
+
+void solution_free(Solution *solution)
+{
+    free(solution->final);
+    free(solution->uncertainties);
+    dense_free(&solution->dense);
+    firings_free(&solution->firings);
+}
+
+void solution_parameters(const Solution *solution, const Inputs *inputs, size_t fired,
+                         double *parameters)
+{
+    const System *system = inputs->system;
+    const double *held = fired ? firings_held(&solution->firings, fired - 1) : NULL;
+    for (size_t i = 0; i < system->parameter_count; i++)
+        parameters[i] = held && system->symbols[i].held ? *held++ : inputs->values[i];
+}
+
+bool solution_is_settled(const Solution *solution)
+{
+    return solution->end == REFERENCE_WHOLE || !isnan(solution->end_time);
+}
+
+void solution_keep_longer(Solution *kept, Solution *other)
+{
+    if (!solution_is_settled(kept) && (solution_is_settled(other) || other->reach > kept->reach)) {
+        Solution shorter = *kept;
+        *kept = *other;
+        *other = shorter;
+    }
+    solution_free(other);
 }
 
 void solution_note(Solution *solution, const char *format, ...)
@@ -44,15 +117,6 @@ void solution_note(Solution *solution, const char *format, ...)
     va_end(arguments);
     snprintf(solution->note, sizeof solution->note, "%s", text_get(&note));
     text_free(&note);
-}
-
-void solution_time_out(Solution *solution, const Inputs *inputs)
-{
-    solution->out_of_time = true;
-    solution_note(solution,
-                  "no reference can be had in the time limit of %g s; raise time_limit or shorten "
-                  "the duration",
-                  inputs->request->time_limit);
 }
 
 void solution_compare(Solution *solution, const Wide *other, size_t dim, double least)

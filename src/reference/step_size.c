@@ -30,6 +30,22 @@ double largest_term(const Jet *jet, mpfr_srcptr series, double log_step)
     return largest;
 }
 
+/* Roughly, among three terms in a row, since any two may be 0. */
+static double largest_of_three(mpfr_srcptr series, size_t first, double log_step)
+{
+    double largest = -INFINITY;
+    for (size_t k = first; k < first + 3; k++)
+        if (mpfr_regular_p(series + k))
+            largest = fmax(largest, (double)mpfr_get_exp(series + k) + k * log_step);
+    return largest;
+}
+
+bool terms_grow(const Jet *jet, mpfr_srcptr series, double log_step)
+{
+    return largest_of_three(series, jet->order / 2, log_step) >
+           largest_of_three(series, 0, log_step);
+}
+
 size_t leading_term(const Jet *jet, mpfr_srcptr series, double log_step, double log_noise)
 {
     size_t k = 0;
@@ -71,4 +87,16 @@ double sign_keeping_step(const Jet *jet, mpfr_srcptr series, size_t leading, dou
         log_step -= (excess + margin) / slope;
     }
     return log_step;
+}
+
+double step_short_of_a_root(const Jet *jet, mpfr_srcptr series, double log_step)
+{
+    /* Schroeder's step, c0 c1 / (c1^2 - 2 c0 c2), is the distance to a root of any multiplicity,
+     * and is infinite for an exponential, which has none. It is 0 at a turning point, so a step
+     * that keeps half of the value is allowed as well. */
+    double log_first = log_size(series), log_second = log_size(series + 1);
+    double bend = mpfr_sgn(series) * mpfr_sgn(series + 2) *
+                  exp2(1 + log_first + log_size(series + 2) - 2 * log_second);
+    double log_distance = log_first - log_second - log2(fabs(1 - bend));
+    return fmin(log_step, fmax(log_distance - 1, sign_keeping_step(jet, series, 0, -1, log_step)));
 }

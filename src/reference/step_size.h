@@ -15,6 +15,9 @@ double convergent_step(const Jet *jet, mpfr_srcptr series, double log_scale);
 /* The size of the largest term over a step. */
 double largest_term(const Jet *jet, mpfr_srcptr series, double log_step);
 
+/* Whether the middle terms outweigh the first few over a step, as they do past a pole. */
+bool terms_grow(const Jet *jet, mpfr_srcptr series, double log_step);
+
 /* The first term above `log_noise` over a step, which gives the series its sign just after the
  * start; order + 1 if there is none. */
 size_t leading_term(const Jet *jet, mpfr_srcptr series, double log_step, double log_noise);
@@ -24,5 +27,9 @@ size_t leading_term(const Jet *jet, mpfr_srcptr series, double log_step, double 
  * steps close in on its first root and can never pass a pair of them. */
 double sign_keeping_step(const Jet *jet, mpfr_srcptr series, size_t leading, double log_share,
                          double log_step);
+
+/* The longest step, up to `log_step`, that goes only about half of the way to a root, real or not.
+ */
+double step_short_of_a_root(const Jet *jet, mpfr_srcptr series, double log_step);
 
 #endif

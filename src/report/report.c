@@ -4,9 +4,10 @@
 #include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "report/gnuplot.h"
-#include "report/ledger.h"
-#include "report/page.h"
+#include "plot/gnuplot.h"
+#include "report/html/page.h"
+#include "report/written.h"
+#include "results/folder.h"
 
 typedef struct {
     const Gallery *gallery;
@@ -33,7 +34,7 @@ static Status draw_picture(void *context, size_t index, Error *err)
 /* After a failure, an earlier report is better than one without figures. */
 static Status write_page(const Gallery *gallery, bool drawn, Error *err)
 {
-    char *path = path_join(gallery->results->folder, "report.html");
+    char *path = path_join(gallery->results->folder, REPORT_FILE);
     Text page = {0};
     Status status = OK;
     if (drawn || !path_exists(path)) {
@@ -50,7 +51,7 @@ static Status write_all(Gallery *gallery, const ReportOptions *options, Error *e
     Drawing drawing = {gallery, options->formats | FORMAT_SVG}; /* the report shows the SVG */
     gallery_fill(gallery);
     bool whole = gallery->status == OK && !interrupted();
-    Status status = ledger_update(gallery, drawing.formats, whole, err);
+    Status status = written_list_update(gallery, drawing.formats, whole, err);
     if (status == OK)
         status = parallel_for(gallery->picture_count, options->jobs, draw_picture, &drawing, err);
     if (interrupted())

@@ -2,7 +2,7 @@
 #ifndef REPORT_RUNS_H
 #define REPORT_RUNS_H
 
-#include "report/pen.h"
+#include "plot/pen.h"
 #include "results/results.h"
 
 /* Owns its array, and borrows the rest. */
@@ -27,8 +27,13 @@ enum {
     BY_SUMMATION = 1 << 5,
     BY_EVENTS = 1 << 6,
     BY_CASE = 1 << 7,
-    BY_CPU = 1 << 8,
-    BY_OPTIONS = BY_PRECISION | BY_SUMMATION | BY_EVENTS,
+    BY_ABS_TOLERANCE = 1 << 8, /* alone; it is also part of the setting */
+    BY_MAX_STEP = 1 << 9,      /* the same */
+    /* The setting, but a step that follows the parameters is one setting in every case. */
+    BY_TYPED_SETTING = 1 << 10,
+    BY_STABILISE = 1 << 11,
+    BY_CPU = 1 << 12,
+    BY_OPTIONS = BY_PRECISION | BY_SUMMATION | BY_EVENTS | BY_STABILISE,
     BY_SCHEME = BY_METHOD | BY_CONTROL | BY_OPTIONS,
 };
 
@@ -55,6 +60,11 @@ void groups_free(Groups *groups);
 bool run_is_ok(const Record *record);
 bool run_is_adaptive(const Record *record);
 bool run_has_fixed_steps(const Record *record);
+bool run_has_own_abs_tolerance(const Record *record); /* one that is not its tolerance */
+/* Whether there is a true solution for the run's case: at all, and for only part of the duration.
+ */
+bool run_has_reference(const Record *record);
+bool run_outlasts_reference(const Record *record);
 /* NULL if the manifest does not list it. */
 const ManifestSweep *run_sweep(const Results *results, const Record *record);
 const ManifestMethod *run_method(const Results *results, const Record *record);
@@ -64,5 +74,26 @@ Pen run_pen(const Results *results, const Record *record);
 Pen run_pen_by_precision(const Results *results, const Record *record);
 /* Names the run in the given ways, such as "rk4, dt = 0.01, float". The caller frees it. */
 char *run_naming(const Results *results, const Record *record, unsigned ways);
+
+/* A number that tells runs apart: the index of a symbol, or one of these. */
+typedef int RunKey;
+enum { KEY_OF_DT = -1, KEY_OF_TOLERANCE = -2, KEY_OF_ABS_TOLERANCE = -3, KEY_OF_MAX_STEP = -4 };
+
+double run_key(const Record *record, RunKey key);
+/* The digits, `least` or more, at which the run's value differs from every other value of the key.
+ */
+int run_key_digits(const Results *results, const Record *record, RunKey key, int least);
+
+/* The index of a quantity, for its largest error, or one of these. */
+typedef int ErrorKind;
+enum { STATE_ERROR = -1, PATH_ERROR = -2 };
+
+/* For STATE_ERROR, that of the final state. NaN if there was nothing to measure it against. */
+double run_error(const Record *record, ErrorKind kind);
+/* The same, but NaN too if the run did not finish or the error is too small to measure. */
+double run_known_error(const Record *record, ErrorKind kind);
+/* The uncertainty of the truth, and whether an error of some size stands clear of it. */
+double run_error_floor(const Record *record, ErrorKind kind);
+bool error_is_known(const Record *record, ErrorKind kind, double size);
 
 #endif

@@ -3,6 +3,7 @@
 #define RESULTS_CSV_H
 
 #include "base/files.h"
+#include "base/timeline.h"
 
 /* Finish with atomic_commit(&writer.file) or atomic_abandon. */
 typedef struct {
@@ -16,6 +17,9 @@ void csv_text(CsvWriter *writer, const char *text);
 /* Reads back exactly; NaN is an empty field. */
 void csv_number(CsvWriter *writer, double value);
 void csv_end_row(CsvWriter *writer);
+/* Commits the file if `status` is OK, or else abandons it and gives that back. Accepts a writer
+ * that is {0}. */
+Status csv_finish(CsvWriter *writer, Status status, Error *err);
 
 /* Reads a row at a time, so that memory does not grow with the file. */
 typedef struct CsvReader CsvReader;
@@ -38,6 +42,11 @@ typedef struct {
 } NumberTable;
 
 Status number_table_read(NumberTable *table, const char *path, Error *err);
+/* For drawing a series of any length in bounded memory. Stops at the first row whose `t` reaches
+ * `until`, and thins a table of millions of numbers so that every column keeps its extremes.
+ * `t` is given, like `until`, as the time elapsed on the timeline. */
+Status number_table_read_thinned(NumberTable *table, const char *path, Timeline timeline,
+                                 double until, Error *err);
 int number_table_column(const NumberTable *table, const char *name);
 void number_table_free(NumberTable *table);
 

@@ -30,7 +30,7 @@ static bool looks_like_formula(const char *text)
 void csv_text(CsvWriter *writer, const char *text)
 {
     FILE *stream = start_field(writer);
-    bool quoted = strpbrk(text, ",\"\r\n") != NULL;
+    bool quoted = strpbrk(text, ",\"\r\n\t") || starts_with(text, " ") || ends_with(text, " ");
     if (quoted)
         putc_unlocked('"', stream);
     if (looks_like_formula(text))
@@ -55,4 +55,13 @@ void csv_end_row(CsvWriter *writer)
 {
     putc_unlocked('\n', writer->file.stream);
     writer->row_started = false;
+}
+
+Status csv_finish(CsvWriter *writer, Status status, Error *err)
+{
+    if (writer->file.stream && status == OK)
+        return atomic_commit(&writer->file, err);
+    if (writer->file.stream)
+        atomic_abandon(&writer->file);
+    return status;
 }

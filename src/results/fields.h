@@ -20,10 +20,16 @@ typedef enum {
 
 enum {
     FIELD_REQUIRED = 1 << 0,
-    /* Where a record's field stands in summary.csv, if anywhere. */
-    COLUMN_KEY = 1 << 1,    /* before the swept names */
-    COLUMN_RESULT = 1 << 2, /* after them */
-    COLUMN_EXTRA = 1 << 3,  /* after the final state */
+    /* Where a record's field stands in summary.csv, if anywhere. The groups are in this order, and
+     * in each the record's own fields come before the energy's. */
+    COLUMN_KEY = 1 << 1, /* the swept names follow */
+    COLUMN_OUTCOME = 1 << 2,
+    COLUMN_ACCURACY = 1 << 3, /* the final state follows */
+    COLUMN_DETAIL = 1 << 4,
+    COLUMN_SOURCE = 1 << 5,
+    COLUMN_ADDED = 1 << 6, /* since the first release: a symbol of the same name keeps that name */
+    ANY_COLUMN = (COLUMN_ADDED << 1) - COLUMN_KEY,
+    FIELD_INSTANT = COLUMN_ADDED << 1, /* a record's elapsed time, written as the user's own t */
 };
 
 /* A table of fields ends with {0}. */

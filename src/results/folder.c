@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "base/memory.h"
+#include "base/sync.h"
 #include "results/format.h"
 #include "results/inventory.h"
 
@@ -48,24 +49,36 @@ static void remove_inside(const char *folder, const char *name)
     free(parts);
 }
 
-void folder_remove_figures(const char *folder)
+/* Whatever the list says, only the report and the files directly in plots/ count as figures. */
+static bool may_be_figure(const char *name)
+{
+    bool in_plots = starts_with(name, "plots/") && !strchr(name + strlen("plots/"), '/');
+    return (in_plots && strcmp(name, FIGURE_LIST_FILE) != 0) || strcmp(name, REPORT_FILE) == 0;
+}
+
+bool folder_prune_figures(const char *folder, bool (*keep)(void *context, const char *name),
+                          void *context)
 {
     char *path = path_join(folder, FIGURE_LIST_FILE);
     Text list = {0};
     Error ignored = {0};
-    if (file_read(&list, path, LARGEST_FIGURE_LIST, &ignored) == OK) {
-        for (char *rest = list.data; rest;) {
-            const char *name = strsep(&rest, "\n");
-            if (strcmp(name, FIGURE_LIST_FILE) != 0)
-                remove_inside(folder, name);
-        }
+    bool listed = file_read(&list, path, LARGEST_FIGURE_LIST, &ignored) == OK;
+    for (char *rest = listed ? list.data : NULL, *name; (name = strsep(&rest, "\n"));)
+        if (may_be_figure(name) && !(keep && keep(context, name)))
+            remove_inside(folder, name);
+    text_free(&list);
+    free(path);
+    return listed;
+}
+
+void folder_remove_figures(const char *folder)
+{
+    if (folder_prune_figures(folder, NULL, NULL)) {
         remove_inside(folder, FIGURE_LIST_FILE);
-        char *plots = path_folder(path);
+        char *plots = path_join(folder, "plots");
         rmdir(plots);
         free(plots);
     }
-    text_free(&list);
-    free(path);
 }
 
 static bool same_experiment(const char *folder, const char *other_folder)
@@ -110,12 +123,29 @@ static Status move_in(const char *folder, const char *incoming, const char *name
     return status;
 }
 
+/* Between the steps of a swap, so that after a power cut none is found done before an earlier one.
+ */
+static Status sync_folders(const char *folder, Error *err)
+{
+    Status status = OK;
+    for (size_t i = 0; status == OK && i < DATA_KIND_COUNT; i++) {
+        char *path = path_join(folder, data_kinds[i]);
+        status = sync_path(path, err);
+        free(path);
+    }
+    return status == OK ? sync_path(folder, err) : status;
+}
+
 static Status replace_listed_files(const char *folder, const char *incoming, Error *err)
 {
     Inventory inventory = {0};
     Status status = inventory_read(&inventory, incoming, err);
     if (status == OK)
+        status = sync_path(folder, err); /* that the new results count */
+    if (status == OK) {
         remove_earlier_results(folder, incoming);
+        status = sync_folders(folder, err);
+    }
     for (size_t i = 0; status == OK && i < inventory.count; i++)
         status = move_in(folder, incoming, inventory.entries[i].name, err);
     inventory_free(&inventory);
@@ -124,6 +154,8 @@ static Status replace_listed_files(const char *folder, const char *incoming, Err
         rmdir(path);
         free(path);
     }
+    if (status == OK)
+        status = sync_folders(folder, err);
     return status == OK ? move_in(folder, incoming, INVENTORY_FILE, err) : status;
 }
 
@@ -133,8 +165,11 @@ static Status finish_swap(const char *folder, Error *err)
     Status status = OK;
     if (exists_in(incoming, INVENTORY_FILE))
         status = replace_listed_files(folder, incoming, err);
-    if (status == OK && exists_in(incoming, MANIFEST_FILE))
+    if (status == OK && exists_in(incoming, MANIFEST_FILE)) {
         status = move_in(folder, incoming, MANIFEST_FILE, err);
+        if (status == OK)
+            status = sync_path(folder, err);
+    }
     if (status == OK)
         remove_tree(incoming);
     free(incoming);

@@ -13,6 +13,7 @@
 #define LOCK_FILE ".lock"
 #define STAGING_FOLDER ".unfinished"
 #define INCOMING_FOLDER ".incoming"
+#define REPORT_FILE "report.html"
 
 bool exists_in(const char *folder, const char *name);
 
@@ -25,10 +26,14 @@ void folder_unlock(FolderLock *lock); /* Accepts NULL. */
 
 /* The rest need the lock. */
 
-/* Replaces the folder's results with the staged ones, which must be whole. */
+/* Replaces the folder's results with the staged ones, which must be whole and on the disk. */
 Status folder_swap_in(const char *folder, Error *err);
 
-/* Removes the figures, scripts and report that pendulab wrote. */
+/* Removes each of the figures, scripts and report that pendulab listed as written, unless `keep`
+ * (may be NULL) wants it. Names are relative to the folder. False if there is no list. */
+bool folder_prune_figures(const char *folder, bool (*keep)(void *context, const char *name),
+                          void *context);
+/* Removes them all, and their list. */
 void folder_remove_figures(const char *folder);
 
 #endif

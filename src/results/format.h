@@ -5,6 +5,8 @@
 #include "results/fields.h"
 #include "results/results.h"
 
+#define FINAL_PREFIX "final_" /* of the final state's columns */
+
 #define MANIFEST_FILE "manifest.json"
 #define RECORDS_FILE "records.jsonl"
 #define FINDINGS_FILE "findings.json"
@@ -13,7 +15,7 @@
 #define INVENTORY_FILE "checksums.csv"
 #define FIGURE_LIST_FILE "plots/.written"
 
-extern const Field record_fields[];
+extern const Field record_fields[], quantity_fields[], event_fields[], order_columns[];
 
 json_t *record_to_json(const Record *record, const Manifest *manifest);
 /* Fills an uninitialised record, which needs no freeing on failure. */

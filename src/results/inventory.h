@@ -9,7 +9,7 @@
 #include "base/status.h"
 
 /* The folders of data files. */
-enum { DATA_KIND_COUNT = 4 };
+enum { DATA_KIND_COUNT = 5 };
 extern const char *const data_kinds[DATA_KIND_COUNT];
 
 /* Whether a name has the form KIND/NAME.csv. */

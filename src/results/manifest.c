@@ -12,8 +12,6 @@ static const Field manifest_fields[] = {
     {MEMBER(Manifest, fingerprint), FIELD_TEXT, 0},
     {MEMBER(Manifest, system_name), FIELD_TEXT, 0},
     {MEMBER(Manifest, system_text), FIELD_TEXT, 0},
-    {MEMBER(Manifest, has_energy), FIELD_FLAG, 0},
-    {MEMBER(Manifest, energy_unit), FIELD_TEXT, 0},
     {MEMBER(Manifest, duration), FIELD_NUMBER, 0},
     {MEMBER(Manifest, run_count), FIELD_SIZE, FIELD_REQUIRED},
     {MEMBER(Manifest, shard), FIELD_INT, FIELD_REQUIRED},
@@ -36,6 +34,27 @@ static const Field symbol_fields[] = {
     {MEMBER(ManifestSymbol, column), FIELD_TEXT, 0},
     {MEMBER(ManifestSymbol, unit), FIELD_TEXT, 0},
     {MEMBER(ManifestSymbol, swept), FIELD_FLAG, 0},
+    {0},
+};
+
+static const Field listed_quantity_fields[] = {
+    {MEMBER(ManifestQuantity, name), FIELD_TEXT, FIELD_REQUIRED},
+    {MEMBER(ManifestQuantity, unit), FIELD_TEXT, 0},
+    {MEMBER(ManifestQuantity, invariant), FIELD_FLAG, 0},
+    {MEMBER(ManifestQuantity, constraint), FIELD_FLAG, 0},
+    {0},
+};
+
+/* The energy's keys stand among the manifest's own, and "quantities" lists the others. */
+static const Field energy_fields[] = {
+    {"has_energy", offsetof(ManifestQuantity, defined), FIELD_FLAG, 0},
+    {"energy_unit", offsetof(ManifestQuantity, unit), FIELD_TEXT, 0},
+    {"energy_invariant", offsetof(ManifestQuantity, invariant), FIELD_FLAG, 0},
+    {0},
+};
+
+static const Field listed_event_fields[] = {
+    {MEMBER(ManifestEvent, name), FIELD_TEXT, FIELD_REQUIRED},
     {0},
 };
 
@@ -64,17 +83,23 @@ void manifest_free(Manifest *manifest)
     fields_free(manifest_fields, manifest);
     size_t symbol_count = manifest->symbols ? manifest->parameter_count + manifest->dim : 0;
     items_free(symbol_fields, manifest->symbols, symbol_count, sizeof *manifest->symbols);
+    items_free(listed_quantity_fields, manifest->quantities, manifest->quantity_count,
+               sizeof *manifest->quantities);
+    items_free(listed_event_fields, manifest->events, manifest->event_count,
+               sizeof *manifest->events);
     for (size_t i = 0; i < manifest->sweep_count; i++)
         free(manifest->sweeps[i].axes);
     items_free(sweep_fields, manifest->sweeps, manifest->sweep_count, sizeof *manifest->sweeps);
     items_free(method_fields, manifest->methods, manifest->method_count, sizeof *manifest->methods);
+    expectations_free(manifest->expectations, manifest->expectation_count);
     *manifest = (Manifest){0};
 }
 
 bool manifest_same_experiment(const Manifest *a, const Manifest *b)
 {
     return strcmp(a->fingerprint, b->fingerprint) == 0 && a->run_count == b->run_count &&
-           a->parameter_count == b->parameter_count && a->dim == b->dim;
+           a->parameter_count == b->parameter_count && a->dim == b->dim &&
+           a->quantity_count == b->quantity_count && a->event_count == b->event_count;
 }
 
 static json_t *sweeps_to_json(const ManifestSweep *sweeps, size_t count)
@@ -95,10 +120,22 @@ Status manifest_write(const Manifest *manifest, const char *folder, Error *err)
                         items_to_json(symbol_fields, manifest->symbols,
                                       manifest->parameter_count + manifest->dim,
                                       sizeof *manifest->symbols));
+    fields_to_json(energy_fields, &manifest->quantities[ENERGY], json);
+    json_object_set_new(json, "quantities",
+                        items_to_json(listed_quantity_fields, manifest->quantities + 1,
+                                      manifest->quantity_count - 1, sizeof *manifest->quantities));
+    if (manifest->event_count)
+        json_object_set_new(json, "events",
+                            items_to_json(listed_event_fields, manifest->events,
+                                          manifest->event_count, sizeof *manifest->events));
     json_object_set_new(json, "sweeps", sweeps_to_json(manifest->sweeps, manifest->sweep_count));
     json_object_set_new(json, "methods",
                         items_to_json(method_fields, manifest->methods, manifest->method_count,
                                       sizeof *manifest->methods));
+    if (manifest->expectation_count > 0)
+        json_object_set_new(json, "expectations",
+                            items_to_json(expectation_fields, manifest->expectations,
+                                          manifest->expectation_count, sizeof(Expectation)));
     char *path = path_join(folder, MANIFEST_FILE);
     Status status = json_write_file(path, json, err);
     free(path);
@@ -130,6 +167,34 @@ static Status read_symbols(Manifest *manifest, const json_t *json, Place place, 
         manifest->symbols = symbols;
     else
         items_free(symbol_fields, symbols, count, size);
+    return status;
+}
+
+static Status read_quantities(Manifest *manifest, const json_t *json, Place place, Error *err)
+{
+    ManifestQuantity *energy = APPEND(manifest->quantities, manifest->quantity_count);
+    *energy = (ManifestQuantity){.name = string_copy("energy"), .unit = string_copy("")};
+    Status status = fields_from_json(energy_fields, energy, json, place, err);
+    void *all = manifest->quantities;
+    if (status == OK && json_object_get(json, "quantities"))
+        status = items_from_json(listed_quantity_fields, &all, &manifest->quantity_count,
+                                 sizeof *manifest->quantities, json, "quantities", place, err);
+    manifest->quantities = all;
+    for (size_t i = ENERGY + 1; i < manifest->quantity_count; i++)
+        manifest->quantities[i].defined = true;
+    if (status == OK && manifest->quantity_count > 1 + QUANTITY_LIMIT)
+        return fail_at(err, place, "damaged: there are too many \"quantities\"");
+    return status;
+}
+
+static Status read_event_names(Manifest *manifest, const json_t *json, Place place, Error *err)
+{
+    void *events = NULL;
+    Status status = json_object_get(json, "events")
+                        ? items_from_json(listed_event_fields, &events, &manifest->event_count,
+                                          sizeof *manifest->events, json, "events", place, err)
+                        : OK;
+    manifest->events = events;
     return status;
 }
 
@@ -167,6 +232,15 @@ static Status read_methods(Manifest *manifest, const json_t *json, Place place, 
     return status;
 }
 
+static Status read_expectations(Manifest *manifest, const json_t *json, Place place, Error *err)
+{
+    void *lines = NULL;
+    Status status = items_from_json(expectation_fields, &lines, &manifest->expectation_count,
+                                    sizeof(Expectation), json, "expectations", place, err);
+    manifest->expectations = lines;
+    return status;
+}
+
 Status manifest_read(Manifest *manifest, const char *folder, Error *err)
 {
     *manifest = (Manifest){0};
@@ -184,9 +258,15 @@ Status manifest_read(Manifest *manifest, const char *folder, Error *err)
     if (status == OK)
         status = read_symbols(manifest, json, place, err);
     if (status == OK)
+        status = read_quantities(manifest, json, place, err);
+    if (status == OK)
+        status = read_event_names(manifest, json, place, err);
+    if (status == OK)
         status = read_sweeps(manifest, json, place, err);
     if (status == OK)
         status = read_methods(manifest, json, place, err);
+    if (status == OK && json_object_get(json, "expectations"))
+        status = read_expectations(manifest, json, place, err);
     json_decref(json);
     free(path);
     return status;

@@ -9,6 +9,11 @@
 /* An error must be this many times the reference's uncertainty to count as known. */
 static const double known_margin = 10;
 
+const char *const trend_names[] = {"bounded", "drifting", "random-walk", "round-off", "unclear"};
+
+#define COUNTER(member) .name = #member, .offset = offsetof(Record, counts.member)
+#define TIME_SCALE(member) .name = #member, .offset = offsetof(Record, scales.member)
+
 /* The columns of summary.csv are in this order. */
 const Field record_fields[] = {
     {MEMBER(Record, index), FIELD_NUMBER, FIELD_REQUIRED},
@@ -23,47 +28,104 @@ const Field record_fields[] = {
     {MEMBER(Record, abs_tolerance), FIELD_NUMBER, COLUMN_KEY},
     {MEMBER(Record, case_name), FIELD_TEXT, 0},
 
-    {MEMBER(Record, status), FIELD_STATUS, COLUMN_RESULT | FIELD_REQUIRED},
-    {MEMBER(Record, note), FIELD_TEXT, COLUMN_RESULT},
-    {MEMBER(Record, t_reached), FIELD_NUMBER, COLUMN_RESULT},
-    {MEMBER(Record, warnings), FIELD_TEXT, COLUMN_RESULT},
-    {MEMBER(Record, steps), FIELD_NUMBER, COLUMN_RESULT},
-    {MEMBER(Record, rejected), FIELD_NUMBER, COLUMN_RESULT},
-    {MEMBER(Record, evaluations), FIELD_NUMBER, COLUMN_RESULT},
-    {MEMBER(Record, jacobians), FIELD_NUMBER, COLUMN_EXTRA},
-    {MEMBER(Record, crossings), FIELD_NUMBER, COLUMN_EXTRA},
+    {MEMBER(Record, status), FIELD_STATUS, COLUMN_OUTCOME | FIELD_REQUIRED},
+    {MEMBER(Record, note), FIELD_TEXT, COLUMN_OUTCOME},
+    {MEMBER(Record, lost_symplecticity), FIELD_FLAG, 0},
+    {MEMBER(Record, t_reached), FIELD_NUMBER, COLUMN_OUTCOME | FIELD_INSTANT},
+    {MEMBER(Record, warnings), FIELD_TEXT, COLUMN_OUTCOME},
+    {COUNTER(steps), FIELD_NUMBER, COLUMN_OUTCOME},
+    {COUNTER(rejected), FIELD_NUMBER, COLUMN_OUTCOME},
+    {COUNTER(evaluations), FIELD_NUMBER, COLUMN_OUTCOME},
+    {COUNTER(jacobians), FIELD_NUMBER, COLUMN_DETAIL},
+    {COUNTER(crossings), FIELD_NUMBER, COLUMN_DETAIL},
 
-    {MEMBER(Record, seconds), FIELD_NUMBER, COLUMN_RESULT},
-    {MEMBER(Record, seconds_low), FIELD_NUMBER, COLUMN_RESULT},
-    {MEMBER(Record, seconds_high), FIELD_NUMBER, COLUMN_RESULT},
+    {MEMBER(Record, seconds), FIELD_NUMBER, COLUMN_OUTCOME},
+    {MEMBER(Record, seconds_low), FIELD_NUMBER, COLUMN_OUTCOME},
+    {MEMBER(Record, seconds_high), FIELD_NUMBER, COLUMN_OUTCOME},
     {MEMBER(Record, timings), FIELD_NUMBER, 0},
     {MEMBER(Record, cpu), FIELD_TEXT, 0},
 
-    {MEMBER(Record, conservative), FIELD_FLAG, 0},
-    {MEMBER(Record, energy_initial), FIELD_NUMBER, COLUMN_RESULT},
-    {MEMBER(Record, energy_final), FIELD_NUMBER, COLUMN_RESULT},
-    {MEMBER(Record, energy_min), FIELD_NUMBER, COLUMN_RESULT},
-    {MEMBER(Record, energy_max), FIELD_NUMBER, COLUMN_RESULT},
-    {MEMBER(Record, energy_error), FIELD_NUMBER, COLUMN_RESULT},
-    {MEMBER(Record, energy_drift), FIELD_NUMBER, COLUMN_RESULT},
-    {MEMBER(Record, energy_trend), FIELD_TEXT, COLUMN_RESULT},
-    {MEMBER(Record, energy_scale), FIELD_NUMBER, 0},
-    {MEMBER(Record, energy_floor), FIELD_NUMBER, COLUMN_EXTRA},
-    {MEMBER(Record, ripple), FIELD_NUMBER, 0},
-    {MEMBER(Record, true_ripple), FIELD_NUMBER, 0},
-
-    {MEMBER(Record, reference), FIELD_TEXT, COLUMN_EXTRA},
+    {MEMBER(Record, reference), FIELD_TEXT, COLUMN_SOURCE},
     {MEMBER(Record, reference_note), FIELD_TEXT, 0},
-    {MEMBER(Record, error), FIELD_NUMBER, COLUMN_RESULT},
-    {MEMBER(Record, reference_error), FIELD_NUMBER, COLUMN_RESULT},
-    {MEMBER(Record, trusted_until), FIELD_NUMBER, COLUMN_RESULT},
+    {MEMBER(Record, error), FIELD_NUMBER, COLUMN_ACCURACY},
+    {MEMBER(Record, reference_error), FIELD_NUMBER, COLUMN_ACCURACY},
+    {MEMBER(Record, trusted_until), FIELD_NUMBER, COLUMN_ACCURACY | FIELD_INSTANT},
     {MEMBER(Record, state_range), FIELD_NUMBER, 0},
+    {MEMBER(Record, members), FIELD_NUMBER, COLUMN_SOURCE},
+    {MEMBER(Record, members_ok), FIELD_NUMBER, COLUMN_SOURCE},
+    {MEMBER(Record, shared_note), FIELD_TEXT, 0},
+    {MEMBER(Record, first_fault), FIELD_TEXT, 0},
+    {MEMBER(Record, path_error), FIELD_NUMBER, COLUMN_ADDED},
+    {MEMBER(Record, path_floor), FIELD_NUMBER, 0},
+    {MEMBER(Record, path_state), FIELD_TEXT, 0},
+    {MEMBER(Record, path_range), FIELD_NUMBER, 0},
+    {MEMBER(Record, growth), FIELD_NUMBER, 0},
+    {MEMBER(Record, growing_state), FIELD_TEXT, 0},
+    {MEMBER(Record, motion_kept), FIELD_NUMBER, 0},
+    {MEMBER(Record, damped_state), FIELD_TEXT, 0},
+    {MEMBER(Record, stable_dt), FIELD_NUMBER, 0},
+    {MEMBER(Record, undamped_dt), FIELD_NUMBER, 0},
+    {MEMBER(Record, trusted_dt), FIELD_NUMBER, 0},
+    {MEMBER(Record, reference_reach), FIELD_NUMBER, COLUMN_ADDED | FIELD_INSTANT},
+    {MEMBER(Record, reference_end), FIELD_TEXT, 0},
+    {MEMBER(Record, reference_end_time), FIELD_NUMBER, FIELD_INSTANT},
+    {MEMBER(Record, parting_rate), FIELD_NUMBER, 0},
+    {MEMBER(Record, max_step), FIELD_NUMBER, COLUMN_ADDED},
+    {MEMBER(Record, trusted_max_step), FIELD_NUMBER, 0},
+    {MEMBER(Record, step_formula), FIELD_TEXT, 0},
+    {MEMBER(Record, file), FIELD_TEXT, 0},
+    {MEMBER(Record, file_methods), FIELD_TEXT, 0},
+    {MEMBER(Record, file_order), FIELD_NUMBER, 0},
+    {MEMBER(Record, step_name), FIELD_TEXT, 0},
+    {MEMBER(Record, resolution), FIELD_NUMBER, 0},
+    {MEMBER(Record, path_resolution), FIELD_NUMBER, 0},
+    {MEMBER(Record, start), FIELD_NUMBER, COLUMN_ADDED},
+    {MEMBER(Record, duration), FIELD_NUMBER, COLUMN_ADDED},
+    {TIME_SCALE(motion_time), FIELD_NUMBER, 0},
+    {TIME_SCALE(decay_rate), FIELD_NUMBER, 0},
+    {TIME_SCALE(fastest_rate), FIELD_NUMBER, 0},
+    {MEMBER(Record, shared_impact), FIELD_TEXT, 0},
+    {MEMBER(Record, shared_impact_time), FIELD_NUMBER, FIELD_INSTANT},
+    {MEMBER(Record, stabilise), FIELD_TEXT, COLUMN_ADDED},
+    {MEMBER(Record, stop_time_error), FIELD_NUMBER, COLUMN_ADDED},
+    {MEMBER(Record, true_jumps), FIELD_NUMBER, 0},
+    {MEMBER(Record, sticks_at), FIELD_NUMBER, FIELD_INSTANT},
+    {MEMBER(Record, events_overrun), FIELD_NUMBER, 0},
+    {0},
+};
 
-    {MEMBER(Record, members), FIELD_NUMBER, COLUMN_EXTRA},
-    {MEMBER(Record, members_ok), FIELD_NUMBER, COLUMN_EXTRA},
-    {MEMBER(Record, energy_error_p05), FIELD_NUMBER, COLUMN_EXTRA},
-    {MEMBER(Record, energy_error_p50), FIELD_NUMBER, COLUMN_EXTRA},
-    {MEMBER(Record, energy_error_p95), FIELD_NUMBER, COLUMN_EXTRA},
+const Field quantity_fields[] = {
+    {MEMBER(QuantityRecord, conserved), FIELD_FLAG, 0},
+    {MEMBER(QuantityRecord, initial), FIELD_NUMBER, COLUMN_OUTCOME},
+    {MEMBER(QuantityRecord, final), FIELD_NUMBER, COLUMN_OUTCOME},
+    {MEMBER(QuantityRecord, min), FIELD_NUMBER, COLUMN_OUTCOME},
+    {MEMBER(QuantityRecord, max), FIELD_NUMBER, COLUMN_OUTCOME},
+    {MEMBER(QuantityRecord, error), FIELD_NUMBER, COLUMN_OUTCOME},
+    {MEMBER(QuantityRecord, drift), FIELD_NUMBER, COLUMN_OUTCOME},
+    {MEMBER(QuantityRecord, trend), FIELD_TEXT, COLUMN_OUTCOME},
+    {MEMBER(QuantityRecord, band), FIELD_NUMBER, COLUMN_ADDED},
+    {MEMBER(QuantityRecord, band_uncertainty), FIELD_NUMBER, COLUMN_ADDED},
+    {MEMBER(QuantityRecord, steady_drift), FIELD_NUMBER, COLUMN_ADDED},
+    {MEMBER(QuantityRecord, steady_drift_uncertainty), FIELD_NUMBER, COLUMN_ADDED},
+    {MEMBER(QuantityRecord, scale), FIELD_NUMBER, 0},
+    {MEMBER(QuantityRecord, floor), FIELD_NUMBER, COLUMN_DETAIL},
+    {MEMBER(QuantityRecord, true_change), FIELD_NUMBER, 0},
+    {MEMBER(QuantityRecord, ripple), FIELD_NUMBER, 0},
+    {MEMBER(QuantityRecord, true_ripple), FIELD_NUMBER, 0},
+    {MEMBER(QuantityRecord, error_p05), FIELD_NUMBER, COLUMN_SOURCE},
+    {MEMBER(QuantityRecord, error_p50), FIELD_NUMBER, COLUMN_SOURCE},
+    {MEMBER(QuantityRecord, error_p95), FIELD_NUMBER, COLUMN_SOURCE},
+    {0},
+};
+
+const Field event_fields[] = {
+    {MEMBER(EventRecord, count), FIELD_NUMBER, COLUMN_ADDED},
+    {MEMBER(EventRecord, period), FIELD_NUMBER, COLUMN_ADDED},
+    {MEMBER(EventRecord, period_error), FIELD_NUMBER, COLUMN_ADDED},
+    {MEMBER(EventRecord, cycle), FIELD_NUMBER, COLUMN_ADDED},
+    {MEMBER(EventRecord, last), FIELD_NUMBER, 0},
+    {MEMBER(EventRecord, true_count), FIELD_NUMBER, 0},
+    {MEMBER(EventRecord, miscounted), FIELD_FLAG, 0},
     {0},
 };
 
@@ -75,10 +137,19 @@ static double *empty_numbers(size_t count)
     return numbers;
 }
 
-void record_init(Record *record, size_t value_count, size_t dim)
+void record_init(Record *record, size_t value_count, size_t dim, size_t quantity_count)
 {
     *record = (Record){.values = empty_numbers(value_count), .final = empty_numbers(dim)};
     fields_init(record_fields, record);
+    record->quantities = allocate(quantity_count, sizeof *record->quantities);
+    for (; record->quantity_count < quantity_count; record->quantity_count++)
+        fields_init(quantity_fields, &record->quantities[record->quantity_count]);
+}
+
+void record_add_events(Record *record, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        fields_init(event_fields, APPEND(record->firings, record->event_count));
 }
 
 void record_copy(Record *to, const Record *from, size_t value_count, size_t dim)
@@ -86,11 +157,20 @@ void record_copy(Record *to, const Record *from, size_t value_count, size_t dim)
     *to = (Record){.values = duplicate(from->values, value_count, sizeof *from->values),
                    .final = duplicate(from->final, dim, sizeof *from->final)};
     fields_copy(record_fields, to, from);
+    to->quantities = allocate(from->quantity_count, sizeof *to->quantities);
+    to->quantity_count = from->quantity_count;
+    to->firings = duplicate(from->firings, from->event_count, sizeof *from->firings);
+    to->event_count = from->event_count;
+    for (size_t i = 0; i < from->quantity_count; i++)
+        fields_copy(quantity_fields, &to->quantities[i], &from->quantities[i]);
 }
 
 void record_free(Record *record)
 {
     fields_free(record_fields, record);
+    items_free(quantity_fields, record->quantities, record->quantity_count,
+               sizeof *record->quantities);
+    free(record->firings);
     free(record->values);
     free(record->final);
     *record = (Record){0};
@@ -103,72 +183,114 @@ void record_set(char **field, const char *text)
     *field = copy;
 }
 
+double record_longest_step(const Record *record)
+{
+    return fmin(fmin(record->dt, record->max_step), INFINITY);
+}
+
+const char *record_step_name(const Record *record)
+{
+    return record->step_name[0] ? record->step_name : "dt";
+}
+
+Timeline record_timeline(const Record *record)
+{
+    return (Timeline){isnan(record->start) ? 0 : record->start, record->duration < 0};
+}
+
+NumberText record_time(const Record *record, double elapsed, int digits)
+{
+    return timeline_text(record_timeline(record), elapsed, digits);
+}
+
+void record_add_note(Record *record, const char *format, ...)
+{
+    Text note = {0};
+    text_add(&note, record->note);
+    text_separate(&note, "; ");
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&note, format, arguments);
+    va_end(arguments);
+    record_set(&record->note, text_get(&note));
+    text_free(&note);
+}
+
+void record_lead_note(Record *record, const char *clause)
+{
+    char *note =
+        string_printf("%s%s%s", clause, *clause && *record->note ? "; " : "", record->note);
+    free(record->note);
+    record->note = note;
+}
+
 static bool stands_clear(double error, double uncertainty)
 {
     return isfinite(error) && error > 0 && error > known_margin * uncertainty;
 }
 
+double record_error_floor(const Record *record)
+{
+    return record->resolution > record->reference_error ? record->resolution
+                                                        : record->reference_error;
+}
+
+double record_path_floor(const Record *record)
+{
+    return record->path_resolution > record->path_floor ? record->path_resolution
+                                                        : record->path_floor;
+}
+
 bool record_error_known(const Record *record)
 {
-    return record->status == RUN_OK && stands_clear(record->error, record->reference_error);
+    return record->status == RUN_OK && stands_clear(record->error, record_error_floor(record));
 }
 
-bool record_energy_error_known(const Record *record)
+bool record_path_error_known(const Record *record)
 {
-    double uncertainty = isnan(record->energy_floor) ? 0 : record->energy_floor;
-    return record->status == RUN_OK && stands_clear(record->energy_error, uncertainty);
+    return stands_clear(record->path_error, record_path_floor(record));
 }
 
-static json_t *numbers_to_json(const double *numbers, size_t count)
+bool record_quantity_error_known(const Record *record, size_t quantity)
 {
-    json_t *array = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(array, number_to_json(numbers[i]));
-    return array;
+    const QuantityRecord *own = &record->quantities[quantity];
+    return record->status == RUN_OK && stands_clear(own->error, fmax(own->floor, 0));
 }
 
-json_t *record_to_json(const Record *record, const Manifest *manifest)
+bool record_is_stabilised(const Record *record)
 {
-    json_t *json = fields_to_json(record_fields, record, json_object());
-    json_object_set_new(json, "values",
-                        numbers_to_json(record->values, manifest->parameter_count + manifest->dim));
-    json_object_set_new(json, "final", numbers_to_json(record->final, manifest->dim));
-    return json;
+    return record->stabilise[0] && strcmp(record->stabilise, "none") != 0;
 }
 
-static Status read_numbers(double *numbers, size_t count, const json_t *object, const char *key,
-                           Place place, Error *err)
+/* One that rests exactly on the switch, where sign(0) is 0, has no error and does not. */
+bool record_chatters(const Record *record)
 {
-    const json_t *array = json_object_get(object, key);
-    bool valid = json_is_array(array) && json_array_size(array) == count;
-    for (size_t i = 0; valid && i < count; i++)
-        valid = number_from_json(&numbers[i], json_array_get(array, i));
-    return valid ? OK : fail_at(err, place, "damaged: \"%s\" is not %zu numbers", key, count);
+    return strcmp(record->events, "locate") != 0 && record->sticks_at < fabs(record->duration) &&
+           record->status != RUN_UNSUPPORTED &&
+           !(record->status == RUN_OK && record->path_error == 0);
 }
 
-static Status check_identity(const Record *record, Place place, Error *err)
+bool record_overruns_events(const Record *record)
 {
-    if (!(record->index >= 0 && record->index < 0x1p31 && record->index == floor(record->index)))
-        return fail_at(err, place, "damaged: \"index\" is not a whole number");
-    /* Both become the names of files. */
-    if (!record->run[0] || strpbrk(record->run, "/\n") || strpbrk(record->case_name, "/\n"))
-        return fail_at(err, place, "damaged: the run or its case has no proper name");
-    return OK;
+    return record->events_overrun > 0 || record_chatters(record);
 }
 
-Status record_from_json(Record *record, const json_t *json, const Manifest *manifest, Place place,
-                        Error *err)
+bool record_strays(const Record *record)
 {
-    size_t value_count = manifest->parameter_count + manifest->dim;
-    record_init(record, value_count, manifest->dim);
-    Status status = fields_from_json(record_fields, record, json, place, err);
-    if (status == OK)
-        status = read_numbers(record->values, value_count, json, "values", place, err);
-    if (status == OK)
-        status = read_numbers(record->final, manifest->dim, json, "final", place, err);
-    if (status == OK)
-        status = check_identity(record, place, err);
-    if (status != OK)
-        record_free(record);
-    return status;
+    if (isnan(record->path_error)) /* the first release did not measure it */
+        return record->trusted_until < record->t_reached;
+    return record->path_error > TRUSTED_SHARE;
+}
+
+bool record_smoother_than_truth(const Record *record, size_t quantity)
+{
+    /* Under 70% of the rms is under half of the power. */
+    const double least_share = 0.7;
+    /* A curve that does not swing has a ripple too, which is nothing beside the run's error. */
+    const double least_of_error = 1e-3;
+    const QuantityRecord *own = &record->quantities[quantity];
+    return record_quantity_error_known(record, quantity) &&
+           own->true_ripple > known_margin * known_margin * own->floor &&
+           own->true_ripple > least_of_error * own->error &&
+           own->ripple < least_share * own->true_ripple;
 }

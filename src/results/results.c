@@ -1,6 +1,7 @@
 #include "results/format.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/files.h"
@@ -18,16 +19,91 @@ static const Field order_fields[] = {
     {MEMBER(OrderFit, dt_max), FIELD_NUMBER, 0},
     {MEMBER(OrderFit, constant), FIELD_NUMBER, 0},
     {MEMBER(OrderFit, round_off_dt), FIELD_NUMBER, 0},
+    {MEMBER(OrderFit, path_order), FIELD_NUMBER, 0},
     {MEMBER(OrderFit, verdict), FIELD_TEXT, 0},
     {0},
 };
 
 static const Field finding_fields[] = {
     {MEMBER(Finding, code), FIELD_TEXT, 0},
+    {MEMBER(Finding, kind), FIELD_TEXT, 0},
+    {MEMBER(Finding, quantity), FIELD_TEXT, 0},
     {MEMBER(Finding, sentence), FIELD_TEXT, FIELD_REQUIRED},
     {MEMBER(Finding, warning), FIELD_FLAG, 0},
     {0},
 };
+
+Finding finding_new(const char *kind, bool warning)
+{
+    Finding finding = {.figure = string_copy("")};
+    fields_init(finding_fields, &finding);
+    record_set(&finding.code, kind);
+    record_set(&finding.kind, kind);
+    finding.warning = warning;
+    return finding;
+}
+
+void finding_free(Finding *finding)
+{
+    fields_free(finding_fields, finding);
+    strings_free(finding->runs, finding->run_count);
+    for (size_t i = 0; i < finding->number_count; i++)
+        free(finding->numbers[i].name);
+    free(finding->numbers);
+    free(finding->figure);
+}
+
+static json_t *finding_to_json(const Finding *finding)
+{
+    json_t *json = fields_to_json(finding_fields, finding, json_object());
+    json_t *runs = json_array(), *numbers = json_object();
+    for (size_t i = 0; i < finding->run_count; i++)
+        json_array_append_new(runs, json_string(finding->runs[i]));
+    for (size_t i = 0; i < finding->number_count; i++)
+        json_object_set_new(numbers, finding->numbers[i].name,
+                            number_to_json(finding->numbers[i].value));
+    json_object_set_new(json, "runs", runs);
+    json_object_set_new(json, "numbers", numbers);
+    json_object_set_new(json, "figure",
+                        finding->figure[0] ? json_string(finding->figure) : json_null());
+    return json;
+}
+
+static Status finding_from_json(Finding *finding, const json_t *json, Place place, Error *err)
+{
+    *finding = finding_new("", false);
+    bool sound = true;
+    size_t index;
+    const char *name;
+    json_t *item;
+    json_array_foreach(json_object_get(json, "runs"), index, item)
+    {
+        sound = sound && json_is_string(item);
+        *APPEND(finding->runs, finding->run_count) = string_copy(json_string_value(item));
+    }
+    json_object_foreach(json_object_get(json, "numbers"), name, item)
+    {
+        FindingNumber *number = APPEND(finding->numbers, finding->number_count);
+        number->name = string_copy(name);
+        sound = sound && number_from_json(&number->value, item);
+    }
+    record_set(&finding->figure, json_string_value(json_object_get(json, "figure")));
+    if (!sound)
+        return fail_at(err, place, "damaged: a finding's runs or numbers are of the wrong type");
+    return fields_from_json(finding_fields, finding, json, place, err);
+}
+
+char *results_span(const Results *results)
+{
+    const Record *first = results->records;
+    if (results->record_count == 0)
+        return string_printf("lasting %g", fabs(results->manifest.duration));
+    for (const Record *run = first + 1; run < first + results->record_count; run++)
+        if (run->start != first->start || run->duration != first->duration)
+            return string_printf("%sover times that %s", first->duration < 0 ? "backward " : "",
+                                 first->file[0] ? "differ" : "follow the sweep");
+    return timeline_span(record_timeline(first), fabs(first->duration));
+}
 
 void results_free(Results *results)
 {
@@ -37,8 +113,9 @@ void results_free(Results *results)
         record_free(&results->records[i]);
     free(results->records);
     items_free(order_fields, results->orders, results->order_count, sizeof *results->orders);
-    items_free(finding_fields, results->findings, results->finding_count,
-               sizeof *results->findings);
+    for (size_t i = 0; i < results->finding_count; i++)
+        finding_free(&results->findings[i]);
+    free(results->findings);
     manifest_free(&results->manifest);
     free(results->folder);
     free(results);
@@ -59,14 +136,28 @@ static Status records_write(const Results *results, const char *path, Error *err
     return atomic_commit(&file, err);
 }
 
-static Status findings_write(const Results *results, const char *path, Error *err)
+static json_t *verdicts_to_json(const Results *results)
 {
-    json_t *findings = items_to_json(finding_fields, results->findings, results->finding_count,
-                                     sizeof *results->findings);
+    json_t *findings = json_array();
+    for (size_t i = 0; i < results->finding_count; i++)
+        json_array_append_new(findings, finding_to_json(&results->findings[i]));
     json_t *orders =
         items_to_json(order_fields, results->orders, results->order_count, sizeof *results->orders);
-    return json_write_file(path, json_pack("{s:o, s:o}", "findings", findings, "orders", orders),
-                           err);
+    return json_pack("{s:o, s:o}", "findings", findings, "orders", orders);
+}
+
+static Status findings_write(const Results *results, const char *path, Error *err)
+{
+    return json_write_file(path, verdicts_to_json(results), err);
+}
+
+json_t *results_to_json(const Results *results)
+{
+    json_t *json = verdicts_to_json(results), *runs = json_array();
+    for (size_t i = 0; i < results->record_count; i++)
+        json_array_append_new(runs, record_to_json(&results->records[i], &results->manifest));
+    json_object_set_new(json, "runs", runs);
+    return json;
 }
 
 Status results_write(const Results *results, const char *folder, Error *err)
@@ -126,15 +217,17 @@ static Status findings_read(Results *results, const char *path, Error *err)
 {
     Place place = {path, 0};
     json_t *json;
-    void *findings = NULL, *orders = NULL;
+    void *orders = NULL;
     Status status = json_read_file(&json, path, err);
-    if (status == OK)
-        status = items_from_json(finding_fields, &findings, &results->finding_count,
-                                 sizeof *results->findings, json, "findings", place, err);
+    const json_t *findings = json_object_get(json, "findings");
+    if (status == OK && !json_is_array(findings))
+        status = fail_at(err, place, "damaged: the list \"findings\" is missing");
+    for (size_t i = 0; status == OK && i < json_array_size(findings); i++)
+        status = finding_from_json(APPEND(results->findings, results->finding_count),
+                                   json_array_get(findings, i), place, err);
     if (status == OK)
         status = items_from_json(order_fields, &orders, &results->order_count,
                                  sizeof *results->orders, json, "orders", place, err);
-    results->findings = findings;
     results->orders = orders;
     for (size_t i = 0; status == OK && i < results->order_count; i++)
         if (results->orders[i].record >= results->record_count)

@@ -3,6 +3,7 @@
 #define RESULTS_RESULTS_H
 
 #include "base/status.h"
+#include "results/expectation.h"
 #include "results/record.h"
 
 enum { RESULTS_FORMAT = 1 };
@@ -13,6 +14,16 @@ typedef struct {
     char *unit;
     bool swept; /* by a [sweep], and so a column of summary.csv */
 } ManifestSymbol;
+
+typedef struct {
+    char *name, *unit;
+    bool defined, invariant; /* as in the system */
+    bool constraint;         /* it is a constraint's residual */
+} ManifestQuantity;
+
+typedef struct {
+    char *name;
+} ManifestEvent;
 
 typedef struct {
     size_t symbol, count;
@@ -35,18 +46,23 @@ typedef struct {
     char *name, *title;
     char *experiment;  /* self-contained INI text that runs the same study again */
     char *fingerprint; /* a digest of all that decides the results */
-    char *system_name, *system_text, *energy_unit, *math;
-    bool has_energy;
-    double duration;
+    char *system_name, *system_text, *math;
+    double duration; /* at the defaults; each record has its own */
     size_t run_count;
     int shard, shard_count; /* 1 of 1 unless sharded */
 
     ManifestSymbol *symbols; /* the parameters, then the states */
     size_t parameter_count, dim;
+    ManifestQuantity *quantities; /* the energy first */
+    size_t quantity_count;
+    ManifestEvent *events; /* the user's */
+    size_t event_count;
     ManifestSweep *sweeps;
     size_t sweep_count;
     ManifestMethod *methods;
     size_t method_count;
+    Expectation *expectations; /* no part of the fingerprint */
+    size_t expectation_count;
 
     char *version, *compiler, *flags, *cpu, *gsl, *mpfr;
     bool fma;
@@ -60,18 +76,36 @@ typedef struct {
     double dt_min, dt_max; /* the fitted range */
     double constant;       /* error = constant * dt^observed_order there */
     double round_off_dt;   /* round-off wins below this step; NaN if not seen */
-    char *verdict;         /* "ok", "below stated order" or "not asymptotic" */
+    double path_order;     /* path_error's slope at dt_min; NaN if it is not known */
+    char *verdict;         /* a phrase from docs/verdicts.md, such as "ok" */
 } OrderFit;
 
-/* A conclusion drawn from the records, as a sentence of plain text. */
 typedef struct {
-    char *code; /* such as "smoother-than-truth" */
+    char *name;
+    double value;
+} FindingNumber;
+
+/* A conclusion drawn from the records, as plain text and as data. The first release wrote only the
+ * code, the sentence and the flag. Owns what it points to; arrays grow by APPEND. */
+typedef struct {
+    char *code;     /* such as "energy-bounded" */
+    char *kind;     /* the same for every quantity, such as "bounded" */
+    char *quantity; /* "" if it is about none */
     char *sentence;
     bool warning;
+    char **runs; /* names, the sentence's subject first */
+    size_t run_count;
+    FindingNumber *numbers; /* all that the sentence gives, before rounding */
+    size_t number_count;
+    char *figure; /* the stem of the file in plots/ that shows it; "" if none does */
 } Finding;
 
+/* With no runs or numbers, and every other string "". */
+Finding finding_new(const char *kind, bool warning);
+void finding_free(Finding *finding);
+
 typedef struct {
-    char *folder; /* holds series/, closeups/, truth/ and ensembles/ */
+    char *folder; /* holds series/, closeups/, truth/, ensembles/ and events/ */
     Manifest manifest;
     Record *records; /* in the plan's order */
     size_t record_count;
@@ -88,13 +122,16 @@ Status results_peek(Results **out, const char *folder, Error *err);
 void results_free(Results *results); /* Accepts NULL. */
 void manifest_free(Manifest *manifest);
 
+/* An object with "runs", "findings" and "orders", as records.jsonl and findings.json have them. */
+json_t *results_to_json(const Results *results);
+
 /* Whether the records of one fit the other. They may be of different shards. */
 bool manifest_same_experiment(const Manifest *a, const Manifest *b);
 
+/* "to t = 10", or whatever else says when the runs start and end. The caller frees it. */
+char *results_span(const Results *results);
+
 /* Whether the runs were timed on different CPUs, as merged shards may have been. */
 bool results_mix_cpus(const Results *results);
-
-/* Whether summary.csv or orders.csv has a use of its own for this column name. */
-bool results_column_reserved(const char *name);
 
 #endif

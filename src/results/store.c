@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/memory.h"
+#include "base/sync.h"
 #include "results/folder.h"
 #include "results/format.h"
 #include "results/inventory.h"
@@ -24,6 +25,18 @@ bool store_has_unfinished(const char *folder)
     bool unfinished = !journal_is_empty(staging) && !exists_in(folder, LOCK_FILE);
     free(staging);
     return unfinished;
+}
+
+char *store_system_text(const char *folder)
+{
+    char *staging = path_join(folder, STAGING_FOLDER);
+    Manifest manifest;
+    bool staged = !journal_is_empty(staging) || !exists_in(folder, MANIFEST_FILE);
+    Status status = manifest_read(&manifest, staged ? staging : folder, &(Error){0});
+    char *text = status == OK ? string_copy(manifest.system_text) : NULL;
+    manifest_free(&manifest);
+    free(staging);
+    return text;
 }
 
 char *store_data_path(Store *store, const char *kind, const char *name)
@@ -182,7 +195,8 @@ static Status check_resumable(const Store *store, Work work, Error *err)
     if (work.kind == OTHER_EXPERIMENT)
         return fail_at(err, place,
                        "cannot resume: the experiment has changed since it was run here\n"
-                       "  Undo the change, or run without --resume to start again.");
+                       "  Undo the change, which may be in a table's data file, or run without "
+                       "--resume to start again.");
     if (work.kind == OTHER_SHARD)
         return fail_at(err, place,
                        "cannot resume: this is shard %d/%d, but the folder holds shard %d/%d\n"
@@ -261,6 +275,15 @@ static Status check_replaceable(const char *folder, Error *err)
     return status;
 }
 
+/* New results may write nothing in either place. */
+static void remove_leftovers(const char *folder)
+{
+    char *plots = path_join(folder, "plots");
+    remove_abandoned_files(plots);
+    remove_abandoned_files(folder);
+    free(plots);
+}
+
 Status store_open(Store **out, const char *folder, const Manifest *manifest, bool resume,
                   Error *err)
 {
@@ -278,7 +301,9 @@ Status store_open(Store **out, const char *folder, const Manifest *manifest, boo
         status = check_replaceable(folder, err);
     if (status == OK)
         status = start_staging(store, resume, err);
-    if (status != OK)
+    if (status == OK)
+        remove_leftovers(folder);
+    else
         store_close(store);
     *out = status == OK ? store : NULL;
     return status;
@@ -327,6 +352,8 @@ Status store_finish(Store *store, const Results *results, Error *err)
     if (status == OK)
         status = check_nothing_in_the_way(store->folder, &staged, err);
     inventory_free(&staged);
+    if (status == OK)
+        status = sync_tree(store->staging, err);
     if (status != OK)
         return status;
     journal_close(store->journal); /* NFS cannot remove an open file */

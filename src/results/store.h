@@ -16,8 +16,11 @@ void store_close(Store *store); /* Unlocks. Accepts NULL. */
 /* Whether `folder` holds runs that a resume could go on from, and no process has locked it. */
 bool store_has_unfinished(const char *folder);
 
-/* Where to write KIND/NAME.csv, whose folder then exists; KIND is "series", "closeups", "truth" or
- * "ensembles". Write a run's files before its record. The caller frees the path. Thread-safe. */
+/* The system of the runs that a resume would go on from, or NULL. The caller frees it. */
+char *store_system_text(const char *folder);
+
+/* Where to write KIND/NAME.csv, whose folder then exists; KIND is one of data_kinds.
+ * Write a run's files before its record. The caller frees the path. Thread-safe. */
 char *store_data_path(Store *store, const char *kind, const char *name);
 
 /* Copies in the data files of another results folder, but for those that the store has already. */

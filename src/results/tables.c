@@ -4,20 +4,11 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "results/columns.h"
 #include "results/csv.h"
 
 /* Each table has one function for its header and its rows, so that they cannot disagree: a NULL
  * record asks for the header. */
-
-static const Field order_columns[] = {
-    {MEMBER(OrderFit, stated_order), FIELD_NUMBER, 0},
-    {MEMBER(OrderFit, observed_order), FIELD_NUMBER, 0},
-    {MEMBER(OrderFit, dt_min), FIELD_NUMBER, 0},
-    {MEMBER(OrderFit, dt_max), FIELD_NUMBER, 0},
-    {MEMBER(OrderFit, round_off_dt), FIELD_NUMBER, 0},
-    {MEMBER(OrderFit, verdict), FIELD_TEXT, 0},
-    {0},
-};
 
 static const Field order_keys[] = {
     {MEMBER(Record, sweep), FIELD_TEXT, 0},     {MEMBER(Record, method), FIELD_TEXT, 0},
@@ -25,32 +16,17 @@ static const Field order_keys[] = {
     {MEMBER(Record, events), FIELD_TEXT, 0},    {0},
 };
 
+static const Field added_order_keys[] = {{MEMBER(Record, stabilise), FIELD_TEXT, 0}, {0}};
+
 /* Only in a summary whose times come from several CPUs. */
 static const Field cpu_column[] = {{MEMBER(Record, cpu), FIELD_TEXT, 0}, {0}};
 
-static const char final_prefix[] = "final_";
-
-enum { ANY_COLUMN = COLUMN_KEY | COLUMN_RESULT | COLUMN_EXTRA };
-
-bool results_column_reserved(const char *name)
-{
-    for (const Field *field = record_fields; field->name; field++)
-        if (field->traits & ANY_COLUMN && strcmp(field->name, name) == 0)
-            return true;
-    for (const Field *field = order_columns; field->name; field++)
-        if (strcmp(field->name, name) == 0)
-            return true;
-    return strcmp(name, cpu_column->name) == 0 || starts_with(name, final_prefix);
-}
-
 static void put_field(CsvWriter *csv, const Field *field, const void *owner)
 {
-    if (!owner) {
-        csv_text(csv, field->name);
-        return;
-    }
     const void *member = (const char *)owner + field->offset;
-    if (field->type == FIELD_NUMBER)
+    if (field->traits & FIELD_INSTANT)
+        csv_number(csv, timeline_time(record_timeline(owner), *(const double *)member));
+    else if (field->type == FIELD_NUMBER)
         csv_number(csv, *(const double *)member);
     else if (field->type == FIELD_STATUS)
         csv_text(csv, run_status_name(*(const RunStatus *)member));
@@ -58,12 +34,33 @@ static void put_field(CsvWriter *csv, const Field *field, const void *owner)
         csv_text(csv, *(char *const *)member);
 }
 
-/* The fields that have all of `traits`. */
-static void put_fields(CsvWriter *csv, const Field *fields, unsigned traits, const void *owner)
+static void put_heading(CsvWriter *csv, const Manifest *manifest, const char *quantity,
+                        const Field *field)
 {
-    for (const Field *field = fields; field->name; field++)
-        if ((field->traits & traits) == traits)
+    char *name = column_heading(manifest, quantity, field->name);
+    csv_text(csv, name);
+    free(name);
+}
+
+/* The fields in any of these groups, or all if that is 0. `quantity` is "" unless they are its. */
+static void put_fields(CsvWriter *csv, const Manifest *manifest, const char *quantity,
+                       const Field *fields, unsigned groups, const void *owner)
+{
+    for (const Field *field = fields; field->name; field++) {
+        if (groups && !(field->traits & groups))
+            continue;
+        if (owner)
             put_field(csv, field, owner);
+        else
+            put_heading(csv, manifest, quantity, field);
+    }
+}
+
+static void put_quantity(CsvWriter *csv, const Manifest *manifest, size_t quantity, unsigned groups,
+                         const Record *record)
+{
+    put_fields(csv, manifest, manifest->quantities[quantity].name, quantity_fields, groups,
+               record ? &record->quantities[quantity] : NULL);
 }
 
 static void put_swept(CsvWriter *csv, const Manifest *manifest, const Record *record)
@@ -86,7 +83,7 @@ static void put_final(CsvWriter *csv, const Manifest *manifest, const Record *re
             continue;
         }
         const char *state = manifest->symbols[manifest->parameter_count + i].name;
-        char *name = string_printf("%s%s", final_prefix, state);
+        char *name = string_printf("%s%s", FINAL_PREFIX, state);
         csv_text(csv, name);
         free(name);
     }
@@ -95,13 +92,21 @@ static void put_final(CsvWriter *csv, const Manifest *manifest, const Record *re
 static void put_summary_row(CsvWriter *csv, const Manifest *manifest, const Record *record,
                             bool with_cpu)
 {
-    put_fields(csv, record_fields, COLUMN_KEY, record);
-    put_swept(csv, manifest, record);
-    put_fields(csv, record_fields, COLUMN_RESULT, record);
-    put_final(csv, manifest, record);
-    put_fields(csv, record_fields, COLUMN_EXTRA, record);
+    for (unsigned group = COLUMN_KEY; group <= COLUMN_ADDED; group *= 2) {
+        put_fields(csv, manifest, "", record_fields, group, record);
+        put_quantity(csv, manifest, ENERGY, group, record);
+        if (group == COLUMN_KEY)
+            put_swept(csv, manifest, record);
+        if (group == COLUMN_ACCURACY)
+            put_final(csv, manifest, record);
+    }
+    for (size_t i = ENERGY + 1; i < manifest->quantity_count; i++)
+        put_quantity(csv, manifest, i, ANY_COLUMN, record);
+    for (size_t i = 0; i < manifest->event_count; i++)
+        put_fields(csv, manifest, manifest->events[i].name, event_fields, ANY_COLUMN,
+                   record ? &record->firings[i] : NULL);
     if (with_cpu)
-        put_fields(csv, cpu_column, 0, record);
+        put_fields(csv, manifest, "", cpu_column, 0, record);
     csv_end_row(csv);
 }
 
@@ -134,9 +139,10 @@ Status summary_write(const Results *results, const char *path, Error *err)
 static void put_order_row(CsvWriter *csv, const Results *results, const OrderFit *fit)
 {
     const Record *record = fit ? &results->records[fit->record] : NULL;
-    put_fields(csv, order_keys, 0, record);
+    put_fields(csv, &results->manifest, "", order_keys, 0, record);
     put_swept(csv, &results->manifest, record);
-    put_fields(csv, order_columns, 0, fit);
+    put_fields(csv, &results->manifest, "", order_columns, 0, fit);
+    put_fields(csv, &results->manifest, "", added_order_keys, 0, record);
     csv_end_row(csv);
 }
 

@@ -6,21 +6,7 @@
 
 #include "backend/toolchain.h"
 #include "base/memory.h"
-
-static void add_symbols(Manifest *manifest, const System *system)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < system->parameter_count + system->dim; i++) {
-        const Symbol *symbol = &system->symbols[i];
-        *APPEND(manifest->symbols, count) = (ManifestSymbol){
-            .name = string_copy(symbol->name),
-            .column = symbol_column(symbol),
-            .unit = string_copy(symbol->unit),
-        };
-    }
-    manifest->parameter_count = system->parameter_count;
-    manifest->dim = system->dim;
-}
+#include "experiment/describe.h"
 
 static void add_sweep(Manifest *manifest, const Sweep *sweep)
 {
@@ -31,8 +17,6 @@ static void add_sweep(Manifest *manifest, const Sweep *sweep)
     for (size_t i = 0; i < sweep->axis_count; i++) {
         const Axis *axis = &sweep->axes[i];
         *APPEND(added->axes, added->axis_count) = (ManifestAxis){axis->symbol, axis->count};
-        if (!sweep->ensemble)
-            manifest->symbols[axis->symbol].swept = true;
     }
 }
 
@@ -74,15 +58,15 @@ Status manifest_of(Manifest *manifest, const Experiment *experiment, Shard shard
         .fingerprint = string_copy(experiment->fingerprint),
         .system_name = string_copy(system->name),
         .system_text = string_copy(system->text),
-        .energy_unit = string_copy(system->energy_unit),
         .math = string_copy(experiment->libm ? "libm" : "inline"),
-        .has_energy = system->energy != EXPR_NONE,
-        .duration = experiment->duration.hi,
+        .duration = (system->backward ? -1 : 1) * experiment->cases[0].duration.hi,
         .run_count = experiment->run_count,
         .shard = shard.number,
         .shard_count = shard.count,
+        .expectations = expectations_copy(experiment->expectations, experiment->expectation_count),
+        .expectation_count = experiment->expectation_count,
     };
-    add_symbols(manifest, system);
+    describe_names(manifest, experiment);
     for (size_t i = 0; i < experiment->sweep_count; i++)
         add_sweep(manifest, &experiment->sweeps[i]);
     for (size_t i = 0; i < experiment->run_count; i++)

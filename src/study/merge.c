@@ -6,8 +6,8 @@
 #include "base/interrupt.h"
 #include "base/memory.h"
 #include "results/store.h"
-#include "study/ensemble.h"
-#include "study/study.h"
+#include "study/ensemble/ensemble.h"
+#include "verdict/verdicts.h"
 
 enum { MOST_MISSING_NAMED = 20 };
 
@@ -61,6 +61,13 @@ static Status check_none_foreign(const Shards *shards, Error *err)
             status = fail_at(err, place, "foreign shard: it is %d/%d, but %s is one of %d",
                              manifest->shard, manifest->shard_count, typical->folder,
                              typical->manifest.shard_count);
+        else if (!expectations_equal(manifest->expectations, manifest->expectation_count,
+                                     typical->manifest.expectations,
+                                     typical->manifest.expectation_count))
+            status = fail_at(err, place,
+                             "its [expect] sections differ from those of %s\n"
+                             "  Run the outdated shard again with --resume, which keeps its runs.",
+                             typical->folder);
     }
     return status;
 }
@@ -177,7 +184,14 @@ static void warn_if_fma_differs(Results *merged, const Shards *shards, Text *war
     APPEND(merged->findings, merged->finding_count)->sentence = NULL;
     memmove(merged->findings + 1, merged->findings,
             (merged->finding_count - 1) * sizeof *merged->findings);
-    merged->findings[0] = (Finding){string_copy("mixed-fma"), sentence, true};
+    merged->findings[0] = finding_new("mixed-fma", true);
+    Finding *finding = merged->findings;
+    record_set(&finding->sentence, sentence);
+    *APPEND(finding->numbers, finding->number_count) =
+        (FindingNumber){string_copy("shard_with"), with->manifest.shard};
+    *APPEND(finding->numbers, finding->number_count) =
+        (FindingNumber){string_copy("shard_without"), without->manifest.shard};
+    free(sentence);
 }
 
 static bool is_ensemble(const Manifest *manifest, const Record *record)
@@ -191,37 +205,46 @@ static bool is_ensemble(const Manifest *manifest, const Record *record)
 /* One run's records, from the shards that took part in it. */
 typedef struct {
     const Record **records;
-    char **paths; /* of the ensemble's members */
+    const char **folders;
     size_t count;
-} Parts;
+} RunParts;
 
 /* Each shard's records are in the plan's order; next[i] is the first of shard i not yet taken. */
-static Parts take_parts(const Shards *shards, size_t *next, size_t index)
+static RunParts take_parts(const Shards *shards, size_t *next, size_t index)
 {
-    Parts parts = {0};
-    size_t path_count = 0;
+    RunParts parts = {0};
+    size_t folder_count = 0;
     for (size_t i = 0; i < shards->count; i++) {
         const Results *shard = shards->all[i];
         if (next[i] == shard->record_count || shard->records[next[i]].index != (double)index)
             continue;
         const Record *record = &shard->records[next[i]++];
         *APPEND(parts.records, parts.count) = record;
-        *APPEND(parts.paths, path_count) =
-            string_printf("%s/ensembles/%s.csv", shard->folder, record->run);
+        *APPEND(parts.folders, folder_count) = shard->folder;
     }
     return parts;
 }
 
-static Status join_ensemble(Record *joined, const Parts *parts, Store *store, Error *err)
+static Status join_ensemble(Record *joined, const Manifest *manifest, const RunParts *parts,
+                            Store *store, Error *err)
 {
-    char *path = store_data_path(store, "ensembles", joined->run);
-    Status status = ensemble_join(joined, path, parts->records, (const char *const *)parts->paths,
-                                  parts->count, err);
-    free(path);
+    EnsembleFiles *all = allocate(parts->count + 1, sizeof *all), *whole = all + parts->count;
+    for (size_t i = 0; i < parts->count; i++)
+        all[i] =
+            (EnsembleFiles){string_printf("%s/ensembles/%s.csv", parts->folders[i], joined->run),
+                            string_printf("%s/events/%s.csv", parts->folders[i], joined->run)};
+    whole->members = store_data_path(store, "ensembles", joined->run);
+    whole->events = manifest->event_count ? store_data_path(store, "events", joined->run) : NULL;
+    Status status = ensemble_join(joined, manifest, *whole, parts->records, all, parts->count, err);
+    for (size_t i = 0; i <= parts->count; i++) {
+        free(all[i].members);
+        free(all[i].events);
+    }
+    free(all);
     return status;
 }
 
-static Status join_run(Results *merged, const Parts *parts, size_t shard_count, Store *store,
+static Status join_run(Results *merged, const RunParts *parts, size_t shard_count, Store *store,
                        Error *err)
 {
     const Manifest *manifest = &merged->manifest;
@@ -234,7 +257,7 @@ static Status join_run(Results *merged, const Parts *parts, size_t shard_count, 
     Record *joined = APPEND(merged->records, merged->record_count);
     record_copy(joined, parts->records[0], manifest->parameter_count + manifest->dim,
                 manifest->dim);
-    return ensemble ? join_ensemble(joined, parts, store, err) : OK;
+    return ensemble ? join_ensemble(joined, manifest, parts, store, err) : OK;
 }
 
 static Status join_runs(Results *merged, const Shards *shards, Store *store, Error *err)
@@ -242,9 +265,9 @@ static Status join_runs(Results *merged, const Shards *shards, Store *store, Err
     size_t *next = allocate(shards->count, sizeof *next);
     Status status = OK;
     for (size_t index = 0; status == OK && index < merged->manifest.run_count; index++) {
-        Parts parts = take_parts(shards, next, index);
+        RunParts parts = take_parts(shards, next, index);
         status = join_run(merged, &parts, shards->count, store, err);
-        strings_free(parts.paths, parts.count);
+        free(parts.folders);
         free(parts.records);
     }
     free(next);
@@ -261,7 +284,7 @@ static Status write_merged(Results *merged, const Shards *shards, Text *warnings
     for (size_t i = 0; status == OK && i < shards->count; i++)
         status = interrupted() ? INTERRUPTED : store_take_files(store, shards->all[i]->folder, err);
     if (status == OK) {
-        study_judge(merged);
+        judge_results(merged);
         warn_if_fma_differs(merged, shards, warnings);
         status = store_finish(store, merged, err);
     }

@@ -3,7 +3,7 @@
 #define STUDY_PASSES_H
 
 #include "results/store.h"
-#include "study/ensemble.h"
+#include "study/ensemble/ensemble.h"
 #include "study/study.h"
 
 /* One of this shard's runs. */
@@ -12,17 +12,27 @@ typedef struct {
     const Stepper *stepper; /* NULL if its scheme does not apply */
     Record *record;
     bool stored;
-} Job;
+} PlannedRun;
 
 typedef struct {
     const Experiment *experiment;
     StudyOptions options;
     Store *store;
-    Job *jobs; /* by case, so that runs that will be compared are timed together */
+    PlannedRun *jobs; /* by case, so that runs that will be compared are timed together */
     size_t job_count;
 } Study;
 
-EnsembleJob study_ensemble(const Study *study, const Job *job);
+static inline EnsembleJob study_ensemble(const Study *study, const PlannedRun *job)
+{
+    return (EnsembleJob){
+        .experiment = study->experiment,
+        .run = job->run,
+        .stepper = job->stepper,
+        .shard = study->options.shard,
+        .jobs = study->options.jobs,
+        .progress = study->options.progress,
+    };
+}
 
 /* Each stores what it finishes, and skips what is stored already. */
 Status recording_pass(const Study *study, Error *err);

@@ -16,8 +16,14 @@ double run_steps(const Experiment *experiment, const Run *run)
 {
     if (run->scheme.adaptive)
         return NAN;
-    double ratio = experiment->duration.hi / run->dt.hi;
+    double ratio = experiment->cases[run->case_index].duration.hi / run->dt.hi;
     return fmax(1, ceil(ratio * (1 - 8 * DBL_EPSILON)));
+}
+
+/* An estimate never changes, or shards made by different versions would not fit together. */
+static int costed_order(const Method *method)
+{
+    return method->costed_order ? method->costed_order : method->order;
 }
 
 /* Supposes a motion on the scale of the system's unit of time. The root is taken in powers of two,
@@ -25,20 +31,30 @@ double run_steps(const Experiment *experiment, const Run *run)
 static double adaptive_steps(const Experiment *experiment, const Run *run)
 {
     const Method *method = run->scheme.method;
-    int order = method->estimate_order ? method->estimate_order : method->order;
+    int order = method->estimate_order ? method->estimate_order : costed_order(method);
     int bits;
     frexp(run->tolerance, &bits);
     double root = fmax(0, (double)-bits / (order ? order + 1 : 8));
-    return ldexp(experiment->duration.hi * (1 + root - floor(root)), (int)root + 1);
+    double duration = experiment->cases[run->case_index].duration.hi;
+    double steps = ldexp(duration * (1 + root - floor(root)), (int)root + 1);
+    return run->max_step > 0 ? fmax(steps, duration / run->max_step) : steps;
 }
 
 static double evaluations_per_step(const Method *method)
 {
-    double order = method->order ? method->order : 4;
+    double order = method->order ? costed_order(method) : 4;
     double explicit = order <= 4 ? order : order * order / 4;
-    bool implicit = method->engine == ENGINE_COLLOCATION || method->traits & METHOD_NEEDS_JACOBIAN;
-    return explicit * (implicit ? 3 : 1) * (method->traits & METHOD_STEP_DOUBLING ? 3 : 1) *
-           (method->engine == ENGINE_GSL ? 2 : 1);
+    return explicit * engine_of(method)->cost_factor *
+           (method->traits & METHOD_NEEDS_JACOBIAN ? 3 : 1) *
+           (method->traits & METHOD_STEP_DOUBLING ? 3 : 1);
+}
+
+double stepping_cost(const Experiment *experiment, const Run *run)
+{
+    double steps =
+        run->scheme.adaptive ? adaptive_steps(experiment, run) : run_steps(experiment, run);
+    return steps * evaluations_per_step(run->scheme.method) * (double)experiment->system->dim *
+           seconds_per_state_evaluation * precision_factors[run->scheme.precision];
 }
 
 double run_cost(const Experiment *experiment, const Run *run)
@@ -49,13 +65,8 @@ double run_cost(const Experiment *experiment, const Run *run)
     text_free(&note);
     if (!applies)
         return 0;
-    double steps =
-        run->scheme.adaptive ? adaptive_steps(experiment, run) : run_steps(experiment, run);
-    double seconds = steps * evaluations_per_step(run->scheme.method) *
-                     (double)experiment->system->dim * seconds_per_state_evaluation *
-                     precision_factors[run->scheme.precision];
     double members = run->sweep->ensemble ? (double)run->sweep->member_count : 1;
-    return seconds_per_run + members * fmin(seconds, experiment->time_limit);
+    return seconds_per_run + members * fmin(stepping_cost(experiment, run), experiment->time_limit);
 }
 
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef STUDY_SHARD_H
 #define STUDY_SHARD_H
 
-#include "study/experiment.h"
+#include "experiment/experiment.h"
 
 /* Part `number` (from 1) of `count`. {0} means the whole. */
 typedef struct {
@@ -15,6 +15,9 @@ double run_steps(const Experiment *experiment, const Run *run);
 /* Rough seconds, for all members, on a nominal core. It depends on the experiment alone, so every
  * machine finds the same. */
 double run_cost(const Experiment *experiment, const Run *run);
+
+/* The part of that which the steps of one member take. */
+double stepping_cost(const Experiment *experiment, const Run *run);
 
 /* For each run, whether the shard takes part in it. A single run belongs to exactly one shard; an
  * ensemble belongs to all, which divide its members. The caller frees the array. */

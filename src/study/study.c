@@ -1,35 +1,23 @@
 #include "study/study.h"
 
+#include "backend/stepper_set.h"
 #include "base/memory.h"
+#include "measure/run.h"
 #include "study/manifest.h"
-#include "study/measure.h"
 #include "study/passes.h"
-#include "study/steppers.h"
-
-EnsembleJob study_ensemble(const Study *study, const Job *job)
-{
-    return (EnsembleJob){
-        .experiment = study->experiment,
-        .run = job->run,
-        .stepper = job->stepper,
-        .shard = study->options.shard,
-        .jobs = study->options.jobs,
-        .progress = study->options.progress,
-    };
-}
+#include "verdict/verdicts.h"
 
 static int by_case(const void *a, const void *b)
 {
-    const Run *first = ((const Job *)a)->run, *second = ((const Job *)b)->run;
+    const Run *first = ((const PlannedRun *)a)->run, *second = ((const PlannedRun *)b)->run;
     if (first->case_index != second->case_index)
         return first->case_index < second->case_index ? -1 : 1;
     return (first > second) - (first < second);
 }
 
 /* Gives each of the shard's runs a job, a record in `results` and, if it applies, a stepper. */
-static void plan_jobs(Study *study, Results *results, Steppers *steppers)
+static void plan_jobs(Study *study, Experiment *experiment, Results *results, Steppers *steppers)
 {
-    const Experiment *experiment = study->experiment;
     bool *taken = shard_runs(experiment, study->options.shard);
     size_t count = 0;
     for (size_t i = 0; i < experiment->run_count; i++)
@@ -40,9 +28,11 @@ static void plan_jobs(Study *study, Results *results, Steppers *steppers)
     for (size_t i = 0; i < experiment->run_count; i++) {
         if (!taken[i])
             continue;
-        Job *job = &study->jobs[study->job_count++];
+        PlannedRun *job = &study->jobs[study->job_count++];
         job->run = &experiment->runs[i];
         job->record = &results->records[results->record_count++];
+        if (!job->run->sweep->ensemble)
+            settle_conservation(experiment, job->run->case_index, job->run->scheme.method);
         if (run_describe(job->record, experiment, job->run))
             job->stepper = steppers_add(steppers, experiment->system, &job->run->scheme);
         job->record->index = (double)i;
@@ -54,7 +44,7 @@ static void plan_jobs(Study *study, Results *results, Steppers *steppers)
 static void take_stored_records(const Study *study)
 {
     for (size_t i = 0; i < study->job_count; i++) {
-        Job *job = &study->jobs[i];
+        PlannedRun *job = &study->jobs[i];
         Record stored;
         job->stored = store_get(study->store, job->run->name, &stored);
         if (job->stored) {
@@ -77,7 +67,7 @@ static Status run_passes(Study *study, Results *results, Error *err)
     if (status == OK && options->timing)
         status = timing_pass(study, err);
     if (status == OK) {
-        study_judge(results);
+        judge_results(results);
         status = store_finish(study->store, results, err);
     }
     store_close(study->store);
@@ -98,7 +88,7 @@ Status study_run(Results **out, Experiment *experiment, const StudyOptions *opti
     /* Kernels come first: a user's stepper that does not compile must leave nothing written. */
     Status status = manifest_of(&results->manifest, experiment, study.options.shard, err);
     if (status == OK) {
-        plan_jobs(&study, results, &steppers);
+        plan_jobs(&study, experiment, results, &steppers);
         status = steppers_load(&steppers, study.options.jobs, options->progress, err);
     }
     if (status == OK)

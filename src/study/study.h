@@ -2,9 +2,9 @@
 #ifndef STUDY_STUDY_H
 #define STUDY_STUDY_H
 
+#include "base/progress.h"
+#include "experiment/experiment.h"
 #include "results/results.h"
-#include "study/experiment.h"
-#include "study/progress.h"
 #include "study/shard.h"
 
 typedef struct {
@@ -17,9 +17,5 @@ typedef struct {
 
 /* Leaves a finished results folder, without figures. The caller frees *out. */
 Status study_run(Results **out, Experiment *experiment, const StudyOptions *options, Error *err);
-
-/* Derives orders, findings and each record's warnings from the manifest and records alone,
- * replacing any that were there. */
-void study_judge(Results *results);
 
 #endif

@@ -9,7 +9,8 @@
 #include "backend/toolchain.h"
 #include "base/interrupt.h"
 #include "base/memory.h"
-#include "study/measure.h"
+#include "measure/run.h"
+#include "verdict/cost.h"
 
 /* Six samples are the fewest whose extremes bracket the median 95 times in 100. */
 enum { ROUNDS = 15, FEWEST_FOR_RANKS = 6 };
@@ -25,9 +26,10 @@ static const double self_warming_seconds = 0.01;
 
 typedef struct {
     const TimedRun *run;
-    double samples[ROUNDS];
-    size_t taken, wanted;
-    uint64_t repeats; /* in each sample */
+    double samples[MOST_TIMINGS];
+    size_t taken;
+    size_t earlier, wanted; /* from the passes before this one, and from this one */
+    uint64_t repeats;       /* in each sample */
     bool unrepeatable;
 } Timer;
 
@@ -39,7 +41,7 @@ static bool repeat_single_run(const TimedRun *run, uint64_t repeats, double *sec
     Wide *final = allocate(run->dim, sizeof *final);
     Outcome outcome = {0};
     stepper_run(run->stepper, &problem, NULL, final, &outcome);
-    bool same = outcome.status == RUN_OK && (double)outcome.steps == run->record->steps;
+    bool same = outcome.status == RUN_OK && outcome.counts.steps == run->record->counts.steps;
     for (size_t i = 0; i < run->dim; i++)
         same = same && final[i].hi == run->record->final[i];
     free(final);
@@ -80,7 +82,8 @@ static void calibrate(Timer *timer, double sample_seconds)
 /* A run's samples are spread evenly over the rounds, however few it gets. */
 static void take_turn(Timer *timer, size_t round)
 {
-    if (timer->unrepeatable || timer->taken * ROUNDS >= (round + 1) * timer->wanted)
+    if (timer->unrepeatable ||
+        (timer->taken - timer->earlier) * ROUNDS >= (round + 1) * timer->wanted)
         return;
     /* The other runs have had the caches and the branch predictor since its last turn. */
     if (timer->repeats > 1)
@@ -88,12 +91,49 @@ static void take_turn(Timer *timer, size_t round)
     timer->samples[timer->taken++] = time_once(timer, timer->repeats);
 }
 
+/* Rounds alternate in direction, so that a machine that slows down favours no run. */
+static void take_pass(Timer *timers, size_t count, Tally *tally)
+{
+    for (size_t round = 0; round < ROUNDS; round++)
+        for (size_t i = 0; i < count && !interrupted(); i++) {
+            take_turn(&timers[round % 2 ? i : count - 1 - i], round);
+            tally_add(tally, 1);
+        }
+}
+
+size_t more_samples_wanted(double *samples, size_t count, double sample_seconds)
+{
+    const double most_seconds = 1.5; /* for all of one run's samples */
+    MedianInterval time = median_interval(samples, count);
+    double affordable = fmin(floor(most_seconds / sample_seconds), MOST_TIMINGS) - (double)count;
+    return cost_is_noisy((Cost){time.median, time.low, time.high})
+               ? (size_t)fmax(0, fmin(affordable, ROUNDS))
+               : 0;
+}
+
+/* False if no run needs another pass. */
+static bool plan_pass(Timer *timers, size_t count)
+{
+    bool any = false;
+    for (Timer *timer = timers; timer < timers + count; timer++) {
+        timer->earlier = timer->taken;
+        timer->wanted = 0;
+        if (timer->run->resample && !timer->unrepeatable) {
+            double median = median_interval(timer->samples, timer->taken).median;
+            timer->wanted =
+                more_samples_wanted(timer->samples, timer->taken, median * (double)timer->repeats);
+        }
+        any = any || timer->wanted > 0;
+    }
+    return any;
+}
+
 static void record_times(Timer *timer, const char *cpu)
 {
     Record *record = timer->run->record;
     if (timer->unrepeatable) {
         record->timings = 0;
-        run_add_note(record, "not timed: running it again gave a different result");
+        record_add_note(record, "not timed: running it again gave a different result");
         return;
     }
     MedianInterval interval = median_interval(timer->samples, timer->taken);
@@ -120,12 +160,11 @@ Status time_runs(const TimedRun *runs, size_t count, Progress progress, Error *e
         calibrate(&timers[i], sample_seconds);
         tally_add(&tally, 1);
     }
-    /* Rounds alternate in direction, so that a machine that slows down favours no run. */
-    for (size_t round = 0; round < ROUNDS; round++)
-        for (size_t i = 0; i < count && !interrupted(); i++) {
-            take_turn(&timers[round % 2 ? i : count - 1 - i], round);
-            tally_add(&tally, 1);
-        }
+    take_pass(timers, count, &tally);
+    while (!interrupted() && plan_pass(timers, count)) {
+        tally = tally_start(progress, "timing noisy runs again", (double)count * ROUNDS);
+        take_pass(timers, count, &tally);
+    }
     status = interrupted() ? fail(err, INTERRUPTED, "interrupted") : OK;
     for (size_t i = 0; status == OK && i < count; i++)
         record_times(&timers[i], toolchain->cpu);

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "study/measure.h"
+#include "measure/run.h"
 #include "study/passes.h"
 #include "study/timing.h"
 
@@ -17,24 +17,24 @@ typedef struct {
     size_t count;
     double evaluations;
     size_t runs_done, runs_in_all;
-} Group;
+} TimingGroup;
 
-static bool awaits_timing(const Job *job)
+static bool awaits_timing(const PlannedRun *job)
 {
     return job->stepper && job->record->status == RUN_OK && isnan(job->record->timings) &&
-           job->record->steps > 0;
+           job->record->counts.steps > 0;
 }
 
 /* Turns one group's progress into that of the whole pass. */
 static void tell_overall(void *context, const char *phase, double done, double total)
 {
-    const Group *group = context;
+    const TimingGroup *group = context;
     progress_tell(group->study->options.progress, phase,
                   (double)group->runs_done + (double)group->count * done / total,
                   (double)group->runs_in_all);
 }
 
-static void add_to_group(Group *group, const Job *job)
+static void add_to_group(TimingGroup *group, const PlannedRun *job)
 {
     const Experiment *experiment = group->study->experiment;
     EnsembleJob *ensemble = &group->ensembles[group->count];
@@ -47,10 +47,10 @@ static void add_to_group(Group *group, const Job *job)
         .dim = experiment->system->dim,
         .ensemble = job->run->sweep->ensemble ? ensemble : NULL,
     };
-    group->evaluations += job->record->evaluations;
+    group->evaluations += job->record->counts.evaluations;
 }
 
-static Status finish_group(Group *group, Error *err)
+static Status finish_group(TimingGroup *group, Error *err)
 {
     Status status = time_runs(group->runs, group->count, (Progress){tell_overall, group}, err);
     for (size_t i = 0; status == OK && i < group->count; i++)
@@ -63,7 +63,7 @@ static Status finish_group(Group *group, Error *err)
 
 Status timing_pass(const Study *study, Error *err)
 {
-    Group *group = allocate(1, sizeof *group);
+    TimingGroup *group = allocate(1, sizeof *group);
     group->study = study;
     for (size_t i = 0; i < study->job_count; i++)
         group->runs_in_all += awaits_timing(&study->jobs[i]);

@@ -25,6 +25,8 @@ static void a_scheme_says_why_it_does_not_apply_or_what_to_know(void **state)
         {"spring", "verlet", {0}, true, "(q, p)"},
         {"spring", "gsl-rk2imp", {0}, true, "not symplectic"},
         {"spring", "euler-cromer", {0}, true, "not symplectic"},
+        {"spring", "symplectic-euler", {0}, true, "steps in (q, p)"},
+        {"damped", "symplectic-euler", {0}, true, "not symplectic"},
         {"slack-spring", "rk4", {0}, true, "steps across"},
         {"slack-spring", "rk4", {.locate_events = true}, true, ""},
     };

@@ -22,6 +22,20 @@ static void an_abandoned_write_leaves_the_earlier_file(void **state)
     free(path);
 }
 
+static void a_file_that_is_being_written_is_not_taken_for_abandoned(void **state)
+{
+    (void)state;
+    Error err = {0};
+    char *path = scratch_path("slow"), *folder = path_folder(path);
+    AtomicFile file;
+    CHECK_OK(atomic_open(&file, path, &err), &err);
+    remove_abandoned_files(folder);
+    CHECK_OK(atomic_commit(&file, &err), &err);
+    assert_true(path_exists(path));
+    free(folder);
+    free(path);
+}
+
 static void a_folder_is_not_read_as_an_empty_file(void **state)
 {
     (void)state;
@@ -39,6 +53,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_abandoned_write_leaves_the_earlier_file),
+        cmocka_unit_test(a_file_that_is_being_written_is_not_taken_for_abandoned),
         cmocka_unit_test(a_folder_is_not_read_as_an_empty_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -70,7 +70,7 @@ static double seconds_per_evaluation(Trial *trial)
     Problem problem = trial_problem(trial, duration, dt);
     stepper_run(trial->stepper, &problem, NULL, trial->final, &trial->outcome);
     CHECK(trial->outcome.status == RUN_OK, "%s", trial->outcome.note);
-    return trial->outcome.seconds / (4 * (double)trial->outcome.steps);
+    return trial->outcome.seconds / (4 * (double)trial->outcome.counts.steps);
 }
 
 static void the_derived_double_pendulum_is_as_fast_as_a_hand_written_one(void **state)

@@ -5,6 +5,10 @@ benchmark(
   timeout: 900,
 )
 benchmark(
+  'check-memory', python, args: files('check_memory.py'), depends: pendulab, env: test_environment,
+  timeout: 300,
+)
+benchmark(
   'ensemble-scaling', python, args: files('ensemble_scaling.py'), depends: pendulab,
   env: test_environment, timeout: 900,
 )
@@ -18,4 +22,9 @@ benchmark(
   'derived-equations',
   executable('benchmark_derived', 'derived_equations.c', dependencies: test_support),
   env: test_environment, timeout: 300,
+)
+
+benchmark(
+  'own-stepper', python, args: files('own_stepper.py'), depends: pendulab, env: test_environment,
+  timeout: 300,
 )

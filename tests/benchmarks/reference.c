@@ -18,11 +18,11 @@ int main(void)
         double start = clock_seconds();
         Solved solved = solved_new(problems[i].system, NULL,
                                    (ReferenceRequest){.duration = problems[i].duration});
-        double solved_at = clock_seconds(), duration = strtod(problems[i].duration, NULL), energy;
+        double solved_at = clock_seconds(), duration = strtod(problems[i].duration, NULL), state[8];
         if (!reference_known(solved.reference))
             return 1;
         for (int k = 0; k < lookups; k++)
-            reference_at(solved.reference, duration * k / lookups, NULL, &energy);
+            reference_at(solved.reference, duration * k / lookups, state);
         printf("%-15s to %-4s %7.3f s  %4.0f ns a look-up  error %.0e  %s\n", problems[i].system,
                problems[i].duration, solved_at - start,
                1e9 * (clock_seconds() - solved_at) / lookups, reference_error(solved.reference),

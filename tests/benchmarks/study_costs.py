@@ -1,4 +1,4 @@
-"""What studies cost: RK4 beside GSL's, the memory of a long run, and the growth of a large sweep.
+"""What studies cost: RK4 beside GSL's, the memory of a long run, and growth with runs and events.
 
 Each target is a ratio measured in one run, or a limit on memory."""
 
@@ -14,17 +14,21 @@ def simple(duration, sweeps):
 
 
 class StudyCosts(e2e.TestCase):
-    def cost_of(self, name, text, *arguments):
+    def cost_of_command(self, *arguments):
         """Seconds and peak megabytes. The compiler must not be needed, or it would be counted."""
-        self.write(f"{name}.ini", text)
         start = time.perf_counter()
-        process = self.start("run", f"{name}.ini", "--no-plots", "-q", *arguments)
+        process = self.start(*arguments)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
         self.assertEqual(process.returncode, 0)
-        self.assertEqual({row["status"] for row in e2e.summary(self.results(name))}, {"ok"})
         return seconds, usage.ru_maxrss / 1024
+
+    def cost_of(self, name, text, *arguments):
+        self.write(f"{name}.ini", text)
+        cost = self.cost_of_command("run", f"{name}.ini", "--no-plots", "-q", *arguments)
+        self.assertEqual({row["status"] for row in e2e.summary(self.results(name))}, {"ok"})
+        return cost
 
     def results(self, name):
         return self.folder / "results" / name
@@ -49,6 +53,45 @@ class StudyCosts(e2e.TestCase):
         print(f"recording 1e8 steps takes {seconds:.1f} s and {megabytes:.0f} MB")
         self.assertEqual(float(e2e.summary(self.results("long"))[0]["steps"]), 1e8)
         self.assertLess(megabytes, 50)
+
+    def test_1e7_samples_stay_under_200_megabytes(self):
+        for name, steps in (("whole", 10**7 - 1), ("thinned", 3 * 10**7)):
+            text = simple(80, f"samples = 1e7\n[sweep long]\nmethods = rk4\ndt = 80/{steps}")
+            seconds, megabytes = self.cost_of(name, text, "--no-timing")
+            (series,) = (self.results(name) / "series").iterdir()
+            with series.open() as lines:
+                rows = sum(1 for _ in lines) - 1
+            print(f"{name}: {rows} rows take {seconds:.0f} s and {megabytes:.0f} MB")
+            self.assertLess(megabytes, 200)
+            self.assertTrue(rows == 10**7 if name == "whole" else 3e6 < rows <= 1e7, rows)
+        seconds, megabytes = self.cost_of_command("plot", self.results("whole"))
+        print(f"drawing the whole one takes {seconds:.0f} s and {megabytes:.0f} MB")
+        self.assertLess(megabytes, 200)
+
+    def test_ten_times_the_events_cost_at_most_eleven_times_as_much_and_no_more_memory(self):
+        def bouncing(seconds):
+            """In each second: a bounce, a tick that sets, and two crossings that are recorded."""
+            return (
+                f"[experiment]\nduration = {seconds}\nreference = none\ntime_limit = 600\n"
+                "[equations]\nh'' = -g\n[parameters]\ng = 8\n[initial]\nh = 1\nh' = 0\n"
+                "[event bounce]\nwhen = h < 0\nset.h' = -h'\n[event tick]\nevery = 1\nset.g = 8\n"
+                "[event half]\nwhen = h - 0.5\n[sweep]\nmethods = rk4\ndt = 0.07\n"
+            )
+
+        self.run_experiment(bouncing(1))
+        small = [self.cost_of(f"before{i}", bouncing(5e4), "--no-timing") for i in range(3)]
+        many = self.cost_of("many", bouncing(5e5), "--no-timing")
+        small += [self.cost_of(f"after{i}", bouncing(5e4), "--no-timing") for i in range(3)]
+        few = [statistics.mean(column) for column in zip(*small)]
+        (row,) = e2e.summary(self.results("many"))
+        firings = sum(float(row[f"{name}_count"]) for name in ("bounce", "tick", "half"))
+        print(
+            f"200,000 firings take {few[0]:.2f} s and {few[1]:.1f} MB, and ten times as many take "
+            f"{many[0] / few[0]:.1f} and {many[1] / few[1]:.2f} times that"
+        )
+        self.assertEqual(firings, 2e6 + 1)
+        self.assertLessEqual(many[0], 11 * few[0])
+        self.assertLessEqual(many[1], 1.05 * few[1])  # what one run's peak differs from the next's
 
     def test_ten_times_the_runs_cost_at_most_eleven_times_as_much(self):
         def sweep(count):

@@ -25,7 +25,8 @@ class Interface(e2e.TestCase):
 class Help(Interface):
     def test_every_command_is_there(self):
         self.assertCountEqual(
-            self.commands(), "run plot list show init recommend audit animate merge".split()
+            self.commands(),
+            "run plot list show init recommend audit check export compare animate merge".split(),
         )
 
     def test_the_version_is_the_projects(self):

@@ -1,7 +1,8 @@
 """Does what the README and the manual show, page by page and in order.
 
-A `sh` block's pendulab commands are run, as are `python` blocks. An `ini` or `c` block whose first
-line is a comment with a file name is saved under that name; any other is tried by itself.
+A `sh` block's pendulab commands are run, as are those that edit, build and run exported code, and
+`python` blocks. Each must succeed, unless a comment says what it exits with. An `ini`, `csv` or `c` block
+whose first line is a comment with a file name is saved under that name; any other is tried by itself.
 """
 
 import re
@@ -12,7 +13,7 @@ import e2e
 
 PAGES = [e2e.SOURCE / "README.md", *sorted((e2e.SOURCE / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.M | re.S)
-FILE_NAME = re.compile(r"(?:;|/\*) (\S+\.(?:ini|c))\b")
+FILE_NAME = re.compile(r"(?:;|#|/\*) (\S+\.(?:ini|csv|c))\b")
 LINK = re.compile(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)")
 
 
@@ -22,17 +23,20 @@ def anchors(page):
 
 
 class Manual(e2e.TestCase):
-    def execute(self, *command):
+    def execute(self, *command, status=0):
         done = subprocess.run(
             command, cwd=self.folder, env=e2e.environment({"PROGRAM": str(e2e.PROGRAM)}),
             capture_output=True, text=True, timeout=e2e.TIMEOUT, check=False,
         )
-        self.assertEqual(done.returncode, 0, f"{command[-1]}\n{done.stderr}")
+        self.assertEqual(done.returncode, status, f"{command[-1]}\n{done.stderr}")
 
     def try_sh(self, text):
         for line in text.splitlines():
             if line.startswith("pendulab "):
-                self.execute("sh", "-c", line.replace("pendulab", '"$PROGRAM"', 1))
+                status = int(line.partition("# exits with ")[2] or 0)
+                self.execute("sh", "-c", line.replace("pendulab", '"$PROGRAM"', 1), status=status)
+            elif line.startswith(("cc -std=c11 ", "./", "sed ")) and list(self.folder.glob("*/example.c")):
+                self.execute("sh", "-c", line)
 
     def try_python(self, text):
         if not (self.folder / "results/simple").exists():

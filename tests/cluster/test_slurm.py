@@ -25,6 +25,7 @@ CONFIGURATION = """
     ProctrackType=proctrack/linuxproc
     TaskPlugin=task/none
     MpiDefault=none
+    MaxArraySize=3
     MailProg=/bin/true
     SelectType=select/cons_tres
     SelectTypeParameters=CR_CPU
@@ -103,9 +104,30 @@ class Slurm(sharding.TestCase):
         self.call("scancel", "--partition=test")
         self.wait_for_jobs()
 
-    def submit(self):
-        done = self.call(*self.command("pendulab-slurm"))
+    def submit(self, *options):
+        script, *arguments = self.command("pendulab-slurm")
+        done = self.call(script, *options, *arguments)
         self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout.strip().split(",")
+
+    def test_tasks_use_the_cores_asked_for_and_fill_as_many_arrays_as_it_takes(self):
+        self.write("wrapper", """
+            #!/bin/sh
+            echo "$*" >>calls
+            exec "$REAL_PENDULAB" "$@"
+        """)
+        for option in ("--cpus-per-task=2", "--exclusive"):
+            jobs = self.submit(option, "--time=10")
+            self.assertEqual(len(jobs), 3)  # shards 1 and 2, shard 3, and the merge
+            self.wait_for_jobs()
+            calls = (self.folder / "calls").read_text().splitlines()[-4:]
+            self.assertEqual(["--jobs 2" in call for call in calls], [True] * 4, calls)
+            self.assertSameResults(self.merged, self.unsharded)
+        logs = sorted(path.name for path in self.shards.glob("*.log"))
+        self.assertEqual(logs, ["1.log", "2+1.log", "2.log", "merge.log"])
+
+        script, *arguments = self.command("pendulab-slurm")
+        self.assertEqual(self.call(script, "--array=1-9", *arguments).returncode, 2)
 
     def test_a_killed_task_is_finished_by_a_second_submission(self):
         self.submit()

@@ -1,2 +1,2 @@
-unit_tests += ['config/config']
+unit_tests += ['config/config', 'config/data_reader']
 e2e_tests += ['config/typed_files']

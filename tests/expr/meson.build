@@ -1,1 +1,1 @@
-unit_tests += ['expr/parse', 'expr/algebra']
+unit_tests += ['expr/parse', 'expr/algebra', 'expr/operations']

@@ -2,7 +2,7 @@
 #include "support/check.h"
 
 #include "base/memory.h"
-#include "expr/functions.h"
+#include "expr/grammar.h"
 #include "expr/multiprecision.h"
 #include "expr/parse.h"
 #include "expr/print.h"
@@ -15,7 +15,7 @@ enum { TRIALS = 1000, BITS = 400 };
 enum { AT_T, AT_X, AT_Y, AT_K, INPUTS };
 
 static const char *const state_names[] = {"x", "y"}, *const parameter_names[] = {"k"};
-static const PrintStyle plain = {false, parameter_names, state_names, "w"};
+static const PrintStyle plain = {false, parameter_names, state_names, "w", NULL};
 
 typedef struct {
     Scope scope;
@@ -99,7 +99,10 @@ static Expr random_expr(Bench *bench, int depth, bool any_function)
         return expr_neg(bench->graph, a);
     if (kind < 6)
         return expr_binary(bench->graph, operators[pick(bench, COUNT_OF(operators))], a, b);
-    return function_call(bench->graph, &expr_functions[pick(bench, expr_function_count)], a, b);
+    const Operation *function = op_table;
+    while (!function->is_function)
+        function = &op_table[pick(bench, operation_count)];
+    return expr_call(bench->graph, function, (Expr[]){a, b, a});
 }
 
 static void evaluate(const Bench *bench, Expr expr, mpfr_ptr out)
@@ -127,7 +130,7 @@ static bool is_tame(const Bench *bench, Expr expr, double smallest)
     for (size_t i = 0; i < used.count && tame; i++) {
         const ExprNode *node = graph_node(bench->graph, used.nodes[i]);
         double size = fabs(value_of(bench, used.nodes[i]));
-        bool at_an_edge = (node->op == OP_ASIN || node->op == OP_ACOS) &&
+        bool at_an_edge = op_table[node->op].unary && /* of a domain, as for asin */
                           fabs(value_of(bench, node->operand[0])) == 1;
         tame = size < 1e10 && size >= smallest && !at_an_edge;
     }

@@ -12,15 +12,15 @@ static double value_of(const char *text)
 {
     Error err = {0};
     Wide value;
-    CHECK_OK(constant_wide(&value, text, QUANTITY_ANY, PLACE, &err), &err);
+    CHECK_OK(constant_wide(&value, text, UNIT_ANY, PLACE, &err), &err);
     return value.hi;
 }
 
-static void check_refused(const char *text, Quantity quantity, const char *cause)
+static void check_refused(const char *text, UnitKind unit_kind, const char *cause)
 {
     Error err = {0};
     Wide value;
-    CHECK(constant_wide(&value, text, quantity, PLACE, &err) == BAD_INPUT, "%.60s was accepted",
+    CHECK(constant_wide(&value, text, unit_kind, PLACE, &err) == BAD_INPUT, "%.60s was accepted",
           text);
     assert_true(starts_with(err.message, "study.ini:7: "));
     CHECK_CONTAINS(err.message, cause);
@@ -50,6 +50,16 @@ static void operators_bind_as_in_mathematics(void **state)
         {"min(3, 1, 2)", 1},
         {"max(3, pi) - pi", 0},
         {"atan2(1, -1)/pi", 0.75},
+        {"1 + 2 < 2*2", 1},
+        {"(2 < 2) + 2*(2 <= 2) + 4*(2 > 2) + 8*(2 ≥ 2)", 10},
+        {"1 < 5 < 3", 0},
+        {"3 > 2 > 1", 1},
+        {"1 or 1 and 0", 1},
+        {"not 1 and 0", 0},
+        {"not 3 < 2", 1},
+        {"not not 7", 1},
+        {"0 or 7", 1},
+        {"np.sqrt(4) + math.cos(numpy.pi)", 1},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         CHECK(value_of(cases[i].text) == cases[i].value, "%s is %g", cases[i].text,
@@ -104,10 +114,10 @@ static void decimals_and_pi_are_right_beyond_double(void **state)
     (void)state;
     Error err = {0};
     mpfr_ptr numbers = mp_array_new(2, 300);
-    CHECK_OK(constant_evaluate(numbers, "0.1", QUANTITY_PLAIN, PLACE, &err), &err);
+    CHECK_OK(constant_evaluate(numbers, "0.1", UNIT_PLAIN, PLACE, &err), &err);
     mpfr_set_str(numbers + 1, "0.1", 10, MPFR_RNDN);
     assert_true(mpfr_equal_p(numbers, numbers + 1));
-    CHECK_OK(constant_evaluate(numbers, "180 deg", QUANTITY_ANGLE, PLACE, &err), &err);
+    CHECK_OK(constant_evaluate(numbers, "180 deg", UNIT_ANGLE, PLACE, &err), &err);
     mpfr_const_pi(numbers + 1, MPFR_RNDN);
     assert_true(mpfr_equal_p(numbers, numbers + 1));
     mp_array_free(numbers, 2);
@@ -129,13 +139,17 @@ static void faults_are_refused_with_their_cause(void **state)
         {"1 + 2)", "unexpected ')'"},
         {"1 +", "ends too soon"},
         {"", "no value"},
-        {"5 % 2", "unexpected '%'"},
+        {"5 % 2", "write mod(a, b)"},
+        {"1 && 0", "write 'and'"},
+        {"1 || 0", "write 'or'"},
+        {"1 > 0 ? 1 : 2", "write if(c, a, b)"},
+        {"1 if 1 > 0 else 2", "write if(c, a, b)"},
+        {"if(1 = 1, 2, 3)", "compare with <"},
         {"√2", "unexpected '√'"},
         {"sin", "write sin(...)"},
         {"sin(1, 2)", "takes 1 argument"},
         {"atan2(1)", "takes 2 arguments"},
-        {"sine(1)", "did you mean 'sin'"},
-        {"ln(2)", "did you mean 'log'"},
+        {"sine(1)", "write sin(x)"},
         {"PI", "did you mean 'pi'"},
         {"2*t", "must be a constant"},
         {"inf", "must be finite"},
@@ -148,10 +162,29 @@ static void faults_are_refused_with_their_cause(void **state)
         {"sin(2^999999999)", "not a finite"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        check_refused(cases[i][0], QUANTITY_ANY, cases[i][1]);
-    check_refused("5 ms", QUANTITY_ANGLE, "unit 'ms'");
-    check_refused("90°", QUANTITY_TIME, "s or ms");
-    check_refused("1 s", QUANTITY_PLAIN, "plain number");
+        check_refused(cases[i][0], UNIT_ANY, cases[i][1]);
+    check_refused("5 ms", UNIT_ANGLE, "unit 'ms'");
+    check_refused("90°", UNIT_TIME, "s or ms");
+    check_refused("1 s", UNIT_PLAIN, "plain number");
+}
+
+static void no_hint_offers_a_function_that_means_something_else(void **state)
+{
+    (void)state;
+    static const char *const others[] = {"gamma", "sinc", "exp2", "coth", "csch", "erfc", "erfi",
+                                         "acot",  "asec", "logb", "expi", "fmod", "sqr",  "cis"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        Error err = {0};
+        Wide value;
+        char *text = string_printf("%s(1)", others[i]);
+        if (constant_wide(&value, text, UNIT_ANY, PLACE, &err) != OK)
+            CHECK(!strstr(err.message, "did you mean"), "%s", err.message);
+        free(text);
+    }
+    check_refused("coth(1)", UNIT_ANY, "write 1/tanh(x)");
+    check_refused("Sin(1)", UNIT_ANY, "did you mean 'sin'");
+    check_refused("sqtr(1)", UNIT_ANY, "did you mean 'sqrt'");
+    check_refused("phi", UNIT_ANY, "'phi'; expected a number");
 }
 
 static void the_caret_is_under_the_fault(void **state)
@@ -197,8 +230,8 @@ static void limits_are_as_stated(void **state)
     assert_true(value_of(texts[0]) == 1);
     CHECK_NEAR(value_of(texts[1]), 100000 * M_PI, 1e-10);
     for (size_t i = 2; i < 5; i++)
-        check_refused(texts[i], QUANTITY_ANY, "nested more than 200");
-    check_refused(texts[5], QUANTITY_ANY, "longer than");
+        check_refused(texts[i], UNIT_ANY, "nested more than 200");
+    check_refused(texts[5], UNIT_ANY, "longer than");
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         free(texts[i]);
 }
@@ -211,6 +244,7 @@ int main(void)
         cmocka_unit_test(pasted_text_means_what_typed_text_does),
         cmocka_unit_test(decimals_and_pi_are_right_beyond_double),
         cmocka_unit_test(faults_are_refused_with_their_cause),
+        cmocka_unit_test(no_hint_offers_a_function_that_means_something_else),
         cmocka_unit_test(the_caret_is_under_the_fault),
         cmocka_unit_test(limits_are_as_stated),
     };

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "experiment/experiment.h"
 #include "fuzz/fuzz.h"
-#include "study/experiment.h"
 
 static const char SETTING_MARK[] = "\n--set ";
 static const char FILE_NAME[] = "/nonexistent/fuzz.ini";
@@ -51,7 +51,7 @@ static void check_resolved_text(const Experiment *experiment)
     experiment_free(again);
 }
 
-/* `system` is the one key that opens a file, and made-up absolute paths are not the fuzzer's. */
+/* `system` and a table's `file` open files, and made-up absolute paths are not the fuzzer's. */
 static bool may_name_absolute_path(const char *text, const ExperimentEdits *edits)
 {
     Error ignored = {0};
@@ -60,8 +60,15 @@ static bool may_name_absolute_path(const char *text, const ExperimentEdits *edit
     const ConfigEntry *system =
         config ? config_entry(config_section(config, "experiment"), "system") : NULL;
     bool may = system && strchr(system->value, '/');
-    for (size_t i = 0; i < edits->setting_count; i++)
-        may |= strcasestr(edits->settings[i], "system") && strchr(edits->settings[i], '/');
+    for (size_t i = 0; config && i < config->section_count; i++) {
+        const ConfigEntry *file = config_entry(&config->sections[i], "file");
+        may |= file && strchr(file->value, '/');
+    }
+    for (size_t i = 0; i < edits->setting_count; i++) {
+        const char *setting = edits->settings[i];
+        may |=
+            (strcasestr(setting, "system") || strcasestr(setting, "file")) && strchr(setting, '/');
+    }
     config_free(config);
     return may;
 }

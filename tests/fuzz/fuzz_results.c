@@ -7,7 +7,7 @@
 #include "results/csv.h"
 #include "results/format.h"
 #include "results/journal.h"
-#include "study/study.h"
+#include "verdict/verdicts.h"
 
 static const char *const FILES[] = {
     MANIFEST_FILE, RECORDS_FILE, FINDINGS_FILE, INVENTORY_FILE, "series.csv", "journal.jsonl",
@@ -59,7 +59,7 @@ static void use(Results *results)
     Error err = {0};
     read_journal(results);
     require(results_write(results, folder, &err) == OK, "results can be written", err.message);
-    study_judge(results);
+    judge_results(results);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,5 +1,5 @@
 # scripts/fuzz builds the fuzz-NAME programs. On any compiler, each target replays corpus/NAME.
-foreach name : ['experiment', 'expression', 'results']
+foreach name : ['data', 'experiment', 'expression', 'results']
   target = files('fuzz_' + name + '.c')
   replay = executable('replay-' + name, target, 'replay.c', dependencies: support_needs)
   test(

@@ -2,6 +2,7 @@
 
 import os
 import pwd
+import re
 import shutil
 import subprocess
 
@@ -57,6 +58,17 @@ class Installed(e2e.TestCase):
                      "share/doc/pendulab/docs/commands.md"):
             self.assertTrue((self.prefix / name).is_file(), name)
 
+    def test_a_stepper_compiles_against_the_installed_header(self):
+        stepper = self.prefix / "share/doc/pendulab/experiments/steppers/three-eighths.c"
+        call("cc", "-fsyntax-only", "-I", self.prefix / "include", stepper)
+
+    def test_the_installed_manuals_links_lead_somewhere(self):
+        docs = self.prefix / "share/doc/pendulab/docs"
+        text = "".join(page.read_text("utf-8") for page in docs.glob("*.md"))
+        links = set(re.findall(r"\]\(([\w./-]+)[#)]", text))
+        self.assertIn("../src/kernel/pendulab_stepper.h", links)
+        self.assertEqual([link for link in links if not (docs / link).exists()], [])
+
     def test_the_package_installs_and_works(self):
         """Into a root of its own, so that the machine's own packages are left alone."""
         root = self.root / "system"
@@ -68,8 +80,8 @@ class Installed(e2e.TestCase):
 
     def test_the_package_depends_on_all_that_it_needs(self):
         depends = call("dpkg-deb", "--field", self.package, "Depends").strip()
-        for name in ("libgsl", "libinih", "libjansson", "libmpfr", "libxxhash", "gcc", "libc6-dev",
-                     "gnuplot"):
+        for name in ("libgsl", "libjansson", "libmpfr", "libunistring", "libxxhash", "gcc",
+                     "libc6-dev", "gnuplot"):
             self.assertIn(name, depends)
         call("dpkg-checkbuilddeps", "-I", "-d", depends, "/dev/null")
 

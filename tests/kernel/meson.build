@@ -1,4 +1,5 @@
-unit_tests += ['kernel/events', 'kernel/implicit', 'kernel/lanes', 'kernel/steppers']
+unit_tests += ['kernel/events', 'kernel/implicit', 'kernel/lanes', 'kernel/poles', 'kernel/steppers',
+  'kernel/stiff']
 
 # The sine is tested as the CPU at hand compiles it, and as one without FMA would.
 foreach name, flags : {
@@ -22,11 +23,30 @@ foreach sample : [
   'damped gauss16',
   'damped gauss4 lanes',
   'spring verlet',
+  'spring symplectic-euler lanes',
   'slack-spring heun locate',
   'slack-spring taylor adaptive locate',
   'driven gsl-bsimp adaptive',
+  'damped trapezoid float',
+  'elastic-double radau5',
+  'driven radau5 adaptive quad',
+  'driven rodas5p adaptive',
+  'stepped rk4 float locate',
+  'stepped gauss4 lanes',
+  'rod rattle4',
+  'rod rk4 project backward',
+  'rod dopri5 adaptive project float',
+  'ball rk4 float',
+  'ball tsit5 adaptive locate quad',
+  'relay rk4 locate',
+  'relay rk4 locate sliding',
   'simple own',
   'simple own prelude',
+  'ball own-pair adaptive locate',
+  'stepped own-pair locate',
+  'driven own-pair prelude',
+  'driven own prelude backward',
+  'driven gauss4 backward',
 ]
   samples += custom_target(
     output: 'sample_' + sample.underscorify() + '.c',

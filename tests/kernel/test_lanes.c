@@ -36,7 +36,7 @@ static void run_ensemble(Ensemble *out, size_t pair, bool lanes)
     }
     out->values[(WILD_MEMBER + 1) * width - 1] = 1e305;
     Problem problem = trial_problem(trial, 2.01, 0.02);
-    Members members = {MEMBERS, out->values, out->final, out->status, out->energy_change};
+    Members members = {MEMBERS, out->values, out->final, out->status, out->energy_change, NULL};
     stepper_run_members(trial->stepper, &problem, &members, &out->total);
     trial_free(trial);
 }

@@ -8,6 +8,8 @@
 #define USE_LIBM 0
 #define MEMBER_LANES 0
 #define SINE_LINKAGE INLINE
+#define UNARY_FUNCTIONS(X) X(cosh)
+#define BINARY_FUNCTIONS(X)
 #if defined __AVX512F__
 #define PACK_LANES 8
 #elif defined __AVX2__
@@ -15,7 +17,7 @@
 #else
 #define PACK_LANES 2
 #endif
-#include "kernel/real.h"
+#include "kernel/number/real.h"
 
 static double ulps_from(double value, int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t), double x)
 {

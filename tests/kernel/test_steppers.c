@@ -26,7 +26,7 @@ static void one_step_is_the_textbook_formula(void **state)
         Trial *trial = trial_new(rows[i].system, rows[i].method, (Scheme){0});
         assert_int_equal(trial_run(trial, h, h), RUN_OK);
         CHECK_NEAR(trial->final[0].hi, rows[i].first_state, 5e-16);
-        assert_int_equal(trial->outcome.evaluations, rows[i].evaluations);
+        assert_int_equal(trial->outcome.counts.evaluations, rows[i].evaluations);
         trial_free(trial);
     }
 }
@@ -42,7 +42,7 @@ static void the_last_step_lands_on_the_duration(void **state)
                 {1, 0.3, 4},   {1, 5, 1},     {-1, -0.25, 4}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         assert_int_equal(trial_run(trial, rows[i].duration, rows[i].dt), RUN_OK);
-        assert_int_equal(trial->outcome.steps, rows[i].steps);
+        assert_int_equal(trial->outcome.counts.steps, rows[i].steps);
         assert_true(trial->outcome.t_reached == rows[i].duration);
         CHECK_NEAR(trial->final[0].hi, rows[i].duration, 1e-15);
     }
@@ -54,11 +54,11 @@ static void last_stages_are_reused(void **state)
     (void)state;
     Trial *verlet = trial_new(oscillator, "verlet", (Scheme){0});
     trial_run(verlet, 10, 0.1);
-    assert_int_equal(verlet->outcome.evaluations, 101);
+    assert_int_equal(verlet->outcome.counts.evaluations, 101);
     Trial *dopri = trial_new(oscillator, "dopri5", (Scheme){.adaptive = true});
     trial_run(dopri, 10, 1e-8);
-    assert_int_equal(dopri->outcome.evaluations,
-                     2 + 6 * (dopri->outcome.steps + dopri->outcome.rejected));
+    assert_int_equal(dopri->outcome.counts.evaluations,
+                     2 + 6 * (dopri->outcome.counts.steps + dopri->outcome.counts.rejected));
     trial_free(verlet);
     trial_free(dopri);
 }
@@ -135,7 +135,7 @@ static void taylor_knows_every_function(void **state)
     }
     for (int i = 0; i < 6; i++)
         CHECK_NEAR(trial->final[1 + i].hi, integral[i], 1e-14);
-    assert_true(trial->outcome.steps <
+    assert_true(trial->outcome.counts.steps <
                 20); /* a wrong term would pass its defect only in tiny steps */
     trial_free(trial);
 }
@@ -195,7 +195,7 @@ static void budgets_end_a_run(void **state)
     problem.step_limit = 1000;
     stepper_run(trial->stepper, &problem, NULL, trial->final, &trial->outcome);
     assert_int_equal(trial->outcome.status, RUN_FAILED);
-    assert_int_equal(trial->outcome.steps, 1000);
+    assert_int_equal(trial->outcome.counts.steps, 1000);
     trial_free(trial);
 }
 

@@ -1,18 +1,20 @@
-/* Every method on every smooth built-in system. What each pair must show is worked out from the
- * facts in `systems`, not from what the program finds in the equations. */
+/* Every method on every smooth built-in system, and those that use structure on systems typed with
+ * momenta. What each pair must show is worked out from the facts in the tables, not from what the
+ * program finds in the equations. */
 #include "support/check.h"
 
-#include <gsl/gsl_fit.h>
 #include <stdio.h>
 
+#include "audit/audit.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "study/audit.h"
 #include "support/trial.h"
 
 typedef struct {
     const char *name;
     bool velocity_dependent, conservative, frictionless;
+    bool odd_speeds;  /* q' is not a constant matrix times p */
+    const char *text; /* NULL for a built-in */
 } Facts;
 
 static const Facts systems[] = {
@@ -24,13 +26,35 @@ static const Facts systems[] = {
     {"elastic-double", .velocity_dependent = true, .conservative = true, .frictionless = true},
 };
 
+static const Facts typed_systems[] = {
+    {"typed: a mass matrix", .frictionless = true,
+     .text = "[equations]\nb' = -sin(y) - x/3 + cos(t)\nx' = a/2 + b/5 + 1/7\na' = -x^3 - y/3\n"
+             "y' = a/5 + b\n[initial]\nx = 1\ny = 2\na = 0.3\nb = 0\n"},
+    {"typed: relativistic, with time in both groups", .frictionless = true, .odd_speeds = true,
+     .text = "[equations]\nq' = (2 + sin(t))*p/sqrt(1 + p^2)\np' = -q*(1 + cos(2*t)/3)\n"
+             "[initial]\nq = 1\np = 0.3\n"},
+    {"typed: a changing mass", .frictionless = true, .odd_speeds = true,
+     .text = "[hamiltonian]\ncoordinates = q\nmomenta = p\nH = p^2*exp(-t/3)/2 - 4*cos(q)\n"
+             "[initial]\nq = 2\np = 0\n"},
+    {"typed: Lotka-Volterra in logarithms", .frictionless = true, .odd_speeds = true,
+     .text = "[equations]\nu' = 1 - exp(v)\nv' = exp(u) - 2\n[initial]\nu = 0\nv = 0.5\n"},
+    {"typed: groups of different sizes",
+     .text = "[equations]\nclock' = 1\nq' = p/2\np' = -8*sin(q) + cos(clock)\n"
+             "[initial]\nq = 2\np = 0\nclock = 0\n"},
+    {"typed: not separable, with time", .velocity_dependent = true, .frictionless = true,
+     .text = "[hamiltonian]\ncoordinates = q\nmomenta = p\n"
+             "H = (1 + q^2)*(1 + p^2)/2 + q*p*sin(t)/3\n[initial]\nq = 1\np = 0.2\n"},
+};
+
 /* NULL if the method must run at fixed steps. */
 static const char *true_obstacle(const Method *method, const Facts *facts)
 {
     if (!(method->traits & METHOD_FIXED_STEP))
         return "chooses its own steps";
-    if (method->traits & METHOD_NEEDS_VELOCITY_FREE && facts->velocity_dependent)
-        return "depend on velocity";
+    if (method->traits & METHOD_NEEDS_SEPARABLE && facts->velocity_dependent)
+        return facts->text ? "not separable" : "depend on velocity";
+    if (method->traits & METHOD_NEEDS_LINEAR_SPEEDS && facts->odd_speeds)
+        return "only with a kinetic energy that";
     if (method->traits & METHOD_NEEDS_CONSERVATION && !facts->conservative)
         return "does not conserve";
     return NULL;
@@ -39,7 +63,8 @@ static const char *true_obstacle(const Method *method, const Facts *facts)
 /* Where forces depend on velocity, only a method that steps in (q, p) stays symplectic. */
 static Answer expected_symplecticity(const Method *method, const Facts *facts)
 {
-    bool canonical = method->engine == ENGINE_COMPOSITION || method->engine == ENGINE_COLLOCATION;
+    bool canonical = method->engine == ENGINE_COMPOSITION || method->engine == ENGINE_COLLOCATION ||
+                     method->engine == ENGINE_SYMPLECTIC_EULER;
     if (!facts->frictionless)
         return ANSWER_NOT_MEASURED;
     return method->traits & METHOD_SYMPLECTIC && (canonical || !facts->velocity_dependent)
@@ -47,7 +72,8 @@ static Answer expected_symplecticity(const Method *method, const Facts *facts)
                : ANSWER_NO;
 }
 
-/* GSL has no quad, and in double these reach round-off before their slopes settle. */
+/* GSL has no quad, and in double these reach round-off before their slopes settle. Their
+ * orders are tested by the order conditions, in backend/test_gsl.c. */
 static bool outruns_double(const Method *method)
 {
     return method->engine == ENGINE_GSL && method->order >= 8;
@@ -80,14 +106,20 @@ static void every_method_keeps_its_promises(void **state)
 {
     const Facts *facts = *state;
     const Method **all = allocate(method_count, sizeof *all);
+    size_t count = 0;
     for (size_t i = 0; i < method_count; i++)
-        all[i] = &methods[i];
-    char *text = string_printf("[experiment]\nsystem = %s\nduration = 80\n", facts->name);
+        if (facts->text ? methods[i].traits & METHOD_NEEDS_PARTITION ||
+                              methods[i].engine == ENGINE_COLLOCATION
+                        : !(methods[i].traits & METHOD_NEEDS_CONSTRAINTS))
+            all[count++] = &methods[i];
+    char *text =
+        string_printf("[experiment]\nduration = 80\n%s%s\n",
+                      facts->text ? "" : "system = ", facts->text ? facts->text : facts->name);
     Error err = {0};
     Experiment *experiment = NULL;
     CHECK_OK(experiment_parse(&experiment, "pairs.ini", text, NULL, &err), &err);
     Audit audit;
-    AuditRequest request = {all, method_count, .jobs = available_cores()};
+    AuditRequest request = {all, count, .jobs = available_cores()};
     CHECK_OK(audit_run(&audit, experiment, &request, &err), &err);
 
     int faults = 0;
@@ -109,89 +141,61 @@ static void every_method_keeps_its_promises(void **state)
     assert_int_equal(faults, 0);
 }
 
-static double distance(const Trial *trial, const Wide *truth)
+/* Repeats each step of a run accurately, from where the run began it. */
+typedef struct {
+    Trial *truth;
+    double tolerance;
+    double t;   /* of the state in truth->initial; NaN before the first */
+    double sum; /* of each step's error over what the tolerance allows it */
+    size_t steps;
+} LocalErrors;
+
+static void see_steps(void *context, const double *rows, size_t count)
 {
-    double largest = 0;
-    for (size_t i = 0; i < trial->system->dim; i++)
-        largest = fmax(largest, fabs(wide_difference(trial->final[i], truth[i])));
-    return largest;
+    LocalErrors *errors = context;
+    Trial *truth = errors->truth;
+    size_t dim = truth->system->dim;
+    for (size_t row = 0; row < count; row++, rows += row_width(truth->system)) {
+        const double *state = rows + ROW_STATE;
+        if (!isnan(errors->t)) {
+            Problem problem = trial_problem(truth, rows[ROW_TIME] - errors->t, 1e-15);
+            problem.start = wide_of(errors->t);
+            stepper_run(truth->stepper, &problem, NULL, truth->final, &truth->outcome);
+            assert_int_equal(truth->outcome.status, RUN_OK);
+            double squares = 0;
+            for (size_t i = 0; i < dim; i++) {
+                double size = fmax(fabs(state[i]), fabs(truth->initial[i].hi));
+                squares += pow((state[i] - truth->final[i].hi) / (1 + size), 2);
+            }
+            errors->sum += sqrt(squares / dim) / errors->tolerance;
+            errors->steps++;
+        }
+        errors->t = rows[ROW_TIME];
+        for (size_t i = 0; i < dim; i++)
+            truth->initial[i] = wide_of(state[i]);
+    }
 }
 
-/* They state no order, so their promise is that the error follows the tolerance. */
-static void methods_without_fixed_steps_follow_their_tolerance(void **state)
+/* A tolerance bounds each step's own error; the final error also grows with the number of steps and
+ * with the motion's sensitivity. The controllers aim just below 1, by an estimate that has only the
+ * leading term, so a single step may miss but their mean stays near 1. */
+static void methods_that_show_no_order_follow_their_tolerance(void **state)
 {
     const Facts *facts = *state;
-    const double duration = 2;
     Trial *truth = trial_new(facts->name, "verner9", (Scheme){.adaptive = true});
-    assert_int_equal(trial_run(truth, duration, 1e-15), RUN_OK);
     for (const Method *method = methods; method < methods + method_count; method++) {
-        if (method->traits & METHOD_FIXED_STEP)
+        if (method->traits & METHOD_FIXED_STEP && !outruns_double(method))
             continue;
         Trial *trial = trial_new(facts->name, method->name, (Scheme){.adaptive = true});
         for (int digits = 6; digits <= 12; digits += 3) {
-            assert_int_equal(trial_run(trial, duration, pow(10, -digits)), RUN_OK);
-            double error = distance(trial, truth->final);
-            CHECK(error < pow(10, 4 - digits), "%s at 1e-%d: %g", method->name, digits, error);
+            LocalErrors errors = {truth, pow(10, -digits), .t = NAN};
+            Problem problem = trial_problem(trial, 2, errors.tolerance);
+            stepper_run(trial->stepper, &problem, &(Observer){.see = see_steps, .context = &errors},
+                        trial->final, &trial->outcome);
+            assert_int_equal(trial->outcome.status, RUN_OK);
+            CHECK(errors.sum < 2.0 * errors.steps, "%s at 1e-%d: steps err by %g tolerances",
+                  method->name, digits, errors.sum / errors.steps);
         }
-        trial_free(trial);
-    }
-    trial_free(truth);
-}
-
-/* The worst error of one step from several points of the motion, since at any one of them the
- * leading term may all but vanish. */
-static double one_step_error(Trial *trial, Trial *truth, double step)
-{
-    enum { STARTS = 8 };
-    size_t size = truth->system->dim * sizeof(Wide);
-    Wide first[TRIAL_SYMBOLS];
-    memcpy(first, truth->initial, size);
-    double worst = NAN;
-    for (int i = 0; i < STARTS; i++) {
-        memcpy(trial->initial, truth->initial, size);
-        assert_int_equal(trial_run(truth, step, 1e-15), RUN_OK);
-        if (trial_run(trial, step, step) == RUN_OK) /* bsimp refuses some starts */
-            worst = fmax(worst, distance(trial, truth->final));
-        assert_int_equal(trial_run(truth, 0.7, 1e-15), RUN_OK);
-        memcpy(truth->initial, truth->final, size);
-    }
-    memcpy(truth->initial, first, size);
-    return worst;
-}
-
-/* In logarithms, over the errors that are small but clear of round-off. */
-static double slope_of_one_step(Trial *trial, Trial *truth)
-{
-    enum { LENGTHS = 80 };
-    double log_step[LENGTHS], log_error[LENGTHS];
-    size_t count = 0;
-    for (int i = 0; i < LENGTHS; i++) {
-        double step = 16 * pow(0.9, i), error = one_step_error(trial, truth, step);
-        if (error < 1e-12)
-            break;
-        log_step[count] = log(step);
-        log_error[count] = log(error);
-        count = error < 1e-6 ? count + 1 : 0;
-    }
-    CHECK(count >= 4, "only %zu steps have a usable error", count);
-    double intercept, slope, unused[4];
-    gsl_fit_linear(log_step, 1, log_error, 1, count, &intercept, &slope, unused, unused + 1,
-                   unused + 2, unused + 3);
-    return slope;
-}
-
-/* One step errs as dt^(order + 1), and its length can be varied finely. Even so, double ends before
- * the slope is asymptotic on the chaotic systems, so this can only bound the order from below. */
-static void the_highest_orders_of_gsl_show_in_one_step(void **state)
-{
-    const Facts *facts = *state;
-    Trial *truth = trial_new(facts->name, "verner9", (Scheme){.adaptive = true});
-    for (const Method *method = methods; method < methods + method_count; method++) {
-        if (!outruns_double(method))
-            continue;
-        Trial *trial = trial_new(facts->name, method->name, (Scheme){0});
-        double order = slope_of_one_step(trial, truth) - 1;
-        CHECK(order > 0.8 * method->order, "%s shows order %g", method->name, order);
         trial_free(trial);
     }
     trial_free(truth);
@@ -206,10 +210,16 @@ int main(int argc, char **argv)
         void *facts = (void *)&systems[i];
         const struct CMUnitTest tests[] = {
             cmocka_unit_test_prestate(every_method_keeps_its_promises, facts),
-            cmocka_unit_test_prestate(methods_without_fixed_steps_follow_their_tolerance, facts),
-            cmocka_unit_test_prestate(the_highest_orders_of_gsl_show_in_one_step, facts),
+            cmocka_unit_test_prestate(methods_that_show_no_order_follow_their_tolerance, facts),
         };
         failed += cmocka_run_group_tests_name(systems[i].name, tests, NULL, NULL);
+    }
+    for (size_t i = 0; i < COUNT_OF(typed_systems); i++) {
+        const struct CMUnitTest tests[] = {
+            {typed_systems[i].name, every_method_keeps_its_promises,
+             .initial_state = (void *)&typed_systems[i]},
+        };
+        failed += cmocka_run_group_tests_name("typed", tests, NULL, NULL);
     }
     return failed;
 }

@@ -30,7 +30,8 @@ static void symplectic_methods_keep_the_energy_bounded(void **state)
 {
     (void)state;
     for (const Method *method = methods; method < methods + method_count; method++) {
-        if (!(method->traits & METHOD_SYMPLECTIC) || method->engine == ENGINE_GSL)
+        if (!(method->traits & METHOD_SYMPLECTIC) || method->engine == ENGINE_GSL ||
+            method->traits & METHOD_NEEDS_CONSTRAINTS)
             continue;
         double factor =
             growth("simple", method->name, false, LONG_TIME, step_for_order(method->order));
@@ -65,7 +66,7 @@ static void taylor_is_right_at_every_tolerance(void **state)
         double tolerance = pow(10, -quarter_decades / 4.0);
         assert_int_equal(trial_run(trial, 80, tolerance), RUN_OK);
         /* Each step may err by the tolerance, and an error of energy grows into one of phase. */
-        double allowed = 10 * tolerance * trial->outcome.steps;
+        double allowed = 10 * tolerance * trial->outcome.counts.steps;
         for (size_t i = 0; i < COUNT_OF(truth); i++)
             CHECK(fabs(trial->final[i].hi - truth[i]) < allowed, "at %g, the error is %g, over %g",
                   tolerance, trial->final[i].hi - truth[i], allowed);

@@ -10,8 +10,8 @@
 #define TRIPLE_JUMP "weights = 1/(2 - 2^(1/3)), 1 - 2/(2 - 2^(1/3)), 1/(2 - 2^(1/3))\n"
 
 enum {
-    COMPOSITION = METHOD_FIXED_STEP | METHOD_SYMPLECTIC | METHOD_NEEDS_SECOND_ORDER,
-    SPLITTING = COMPOSITION | METHOD_NEEDS_VELOCITY_FREE,
+    COMPOSITION = METHOD_FIXED_STEP | METHOD_SYMPLECTIC | METHOD_NEEDS_PARTITION,
+    SPLITTING = COMPOSITION | METHOD_NEEDS_SEPARABLE,
 };
 
 static Status from_section(Method **out, const char *name, const char *body, Error *err)

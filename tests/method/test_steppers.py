@@ -96,7 +96,8 @@ class Shipped(e2e.TestCase):
     def test_the_shootout_and_the_manual_have_every_method(self):
         listed = [line.split() for line in self.pendulab("list", "methods").stdout.splitlines()]
         planned = self.pendulab("run", "shootout", "--dry-run").stdout
-        self.assertEqual([words[0] for words in listed if f"_{words[0]}_" not in planned], [])
+        self.assertEqual([words[0] for words in listed if f"_{words[0]}_" not in planned],
+                         ["rattle", "rattle4", "rattle8"])  # they need constraints
 
         manual = (e2e.SOURCE / "docs/methods.md").read_text(encoding="utf-8")
         table = manual.split("## Built-in methods")[1].split("\n## ")[0]

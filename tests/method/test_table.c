@@ -42,8 +42,10 @@ static void every_row_has_exactly_its_stated_order_and_digits(void **state)
     size_t checked = 0;
     for (const Method *method = methods; method < methods + method_count; method++) {
         Coefficients own = coefficients_new(method);
-        if (own.stages == 0)
+        if (own.stages == 0 || method->engine == ENGINE_ROSENBROCK) { /* see kernel/test_stiff.c */
+            coefficients_free(&own);
             continue;
+        }
         OrderCheck check = check_with(method, &own, own.b, own.bv, tolerance_for(method));
         int expected = method->order < check.limit ? method->order : check.limit;
         CHECK(check.order == expected, "%s has order %d: %s", method->name, check.order,
@@ -60,6 +62,22 @@ static void every_row_has_exactly_its_stated_order_and_digits(void **state)
     CHECK(checked >= 21, "only %zu rows have coefficients", checked);
 }
 
+static void splittings_ask_for_linear_speeds_only_if_their_order_needs_them(void **state)
+{
+    (void)state;
+    for (const Method *method = methods; method < methods + method_count; method++) {
+        if (method->engine != ENGINE_SPLITTING)
+            continue;
+        Coefficients own = coefficients_new(method);
+        bool general = splitting_is_general(&own, method->order, tolerance_for(method));
+        CHECK(general == !(method->traits & METHOD_NEEDS_LINEAR_SPEEDS), "%s", method->name);
+        /* Up to order 4, a symmetric splitting has the same conditions either way. */
+        assert_true(splitting_is_general(&own, 4, tolerance_for(method)));
+        assert_false(splitting_is_general(&own, 5, 1e-10));
+        coefficients_free(&own);
+    }
+}
+
 static int embedded_order(const Method *method, const Coefficients *own, Wide *e, Wide *ev)
 {
     subtract_from_weights(e, own->b, own->stages);
@@ -72,6 +90,8 @@ static void error_estimates_have_their_stated_orders(void **state)
 {
     (void)state;
     for (const Method *method = methods; method < methods + method_count; method++) {
+        if (method->traits & METHOD_NEEDS_JACOBIAN) /* their estimates pass through a solve */
+            continue;
         Coefficients own = coefficients_new(method);
         CHECK(!own.e == !method->estimate_order, "%s: estimate and row disagree", method->name);
         if (own.e) {
@@ -197,6 +217,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_row_has_exactly_its_stated_order_and_digits),
+        cmocka_unit_test(splittings_ask_for_linear_speeds_only_if_their_order_needs_them),
         cmocka_unit_test(error_estimates_have_their_stated_orders),
         cmocka_unit_test(no_condition_is_left_out),
         cmocka_unit_test(gauss_methods_meet_the_simplifying_assumptions),

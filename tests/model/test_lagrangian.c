@@ -40,7 +40,8 @@ static void check_same_motion(const char *first, const char *second, bool same_e
         double *values = random_values(systems[0], false), t = 10 * erand48(seed), out[2][MOST];
         for (int k = 0; k < 2; k++) {
             evaluate_at(systems[k], systems[k]->rhs, dim, t, values, out[k]);
-            evaluate_at(systems[k], &systems[k]->energy, same_energy, t, values, out[k] + dim);
+            evaluate_at(systems[k], &systems[k]->quantities[ENERGY].value, same_energy, t, values,
+                        out[k] + dim);
         }
         check_close(out[0], out[1], dim, 2e-14);
         check_close(out[0] + dim, out[1] + dim, same_energy, 1e-13);
@@ -124,7 +125,9 @@ static void a_relativistic_particle_has_equations_but_no_canonical_form(void **s
     evaluate_at(system, system->rhs, 2, 0, values, rates);
     CHECK_NEAR(rates[1], 0.8 * 0.8 * 0.8, 1e-15);
     assert_false(system->lagrangian);
-    assert_false(system_conserves_energy(system, values)); /* T + U is not its Hamiltonian */
+    assert_true(system_conserves(system, ENERGY, values));
+    evaluate_at(system, &system->quantities[ENERGY].value, 1, 0, values, rates);
+    CHECK_NEAR(rates[0], 1 / 0.8, 1e-15); /* the Lorentz factor, not T + U = -0.8 */
     free(values);
     system_free(system);
 }
@@ -151,7 +154,7 @@ static void chains_obey_newton_s_laws(void **state)
                          (cos(q[i] - q[j]) * rates[n + j] + sin(q[i] - q[j]) * v[j] * v[j]);
             CHECK_NEAR(force, 0, 1e-12 * below[0] * g);
         }
-        assert_int_equal(system->power_term_count, 0);
+        assert_int_equal(system->quantities[ENERGY].rate_term_count, 0);
         free(values);
         system_free(system);
         free(text);

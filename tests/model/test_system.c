@@ -196,7 +196,7 @@ static void an_experiment_s_additions_survive_as_text(void **state)
     assert_true(again->comparison_count == 2 && again->comparisons[1].state == 0);
     assert_true(expr_is_zero(again->graph, again->comparisons[0].value));
     assert_true(again->bob_count == 2 && again->bobs[1].anchor_x == EXPR_NONE);
-    assert_string_equal(again->energy_unit, "J");
+    assert_string_equal(again->quantities[ENERGY].unit, "J");
     free(values);
     system_free(again);
     system_free(system);
@@ -229,14 +229,16 @@ static void energy_is_called_conserved_only_if_it_is(void **state)
         {MASS "potential = -1/abs(x)\n" START, true},
         {MASS "potential = x*sign(t - 5)\n" START, false},
         {MASS "force.x = -x\n" START, false},
-        /* A bead on a turning wire keeps its Hamiltonian, but not T + U. */
+        /* A bead on a turning wire keeps its Jacobi integral: the time cancels. */
         {"[lagrangian]\ncoordinates = x\nkinetic = (d(x*cos(t))^2 + d(x*sin(t))^2)/2\n" START,
+         true},
+        {"[lagrangian]\ncoordinates = x\nkinetic = (x'^2 + x^2)/2\nenergy = (x'^2 + x^2)/2\n" START,
          false},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         System *system = system_of(cases[i].source);
         double *values = defaults_of(system);
-        CHECK(system_conserves_energy(system, values) == cases[i].conserved, "wrong for\n%s",
+        CHECK(system_conserves(system, ENERGY, values) == cases[i].conserved, "wrong for\n%s",
               cases[i].source);
         free(values);
         system_free(system);

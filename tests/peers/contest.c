@@ -10,6 +10,19 @@
 
 static const double REFERENCE_SECONDS = 300, SMALLEST_SWING = 0.1;
 
+static bool is_good(const Reference *reference, const Contest *contest)
+{
+    if (!reference_known(reference))
+        return false;
+    for (size_t i = 0; i < contest->work.dim; i++) {
+        double scale = contest->row->stiff ? fabs(reference_final(reference)[i].hi) : 1;
+        if (!(fmin(reference_error(reference), reference_uncertainties(reference)[i]) <
+              scale * contest->row->error / 10))
+            return false;
+    }
+    return reference_error(reference) < contest->row->error / 100;
+}
+
 static Status solve_one(Contest *contest, Error *err)
 {
     Experiment *experiment = contest->experiment;
@@ -20,8 +33,7 @@ static Status solve_one(Contest *contest, Error *err)
                                 .time_limit = REFERENCE_SECONDS};
     Reference *reference = NULL;
     Status status = reference_new(&reference, experiment->system, &request, err);
-    if (status == OK &&
-        !(reference_known(reference) && reference_error(reference) < contest->row->error / 100))
+    if (status == OK && !is_good(reference, contest))
         status = fail(err, FAILED, "%s has no good reference: %s", contest->row->name,
                       reference_note(reference));
     for (size_t i = 0; status == OK && i < contest->work.dim; i++) {
@@ -68,7 +80,7 @@ static Work work_of(const Row *row, const Experiment *experiment)
                   .dim = system->dim,
                   .parameter_names = names,
                   .parameters = parameters,
-                  .duration = experiment->duration.hi,
+                  .duration = experiment->cases[0].duration.hi,
                   .ensemble = row->members > 0};
 }
 
@@ -113,6 +125,7 @@ double contest_error(const Contest *contest, size_t count)
     double largest = 0;
     for (size_t i = 0; i < count * contest->work.dim; i++) {
         double error = fabs(contest->states[i] - contest->truth[i]);
+        error /= contest->row->stiff ? fabs(contest->truth[i]) : 1;
         largest = isnan(error) ? INFINITY : fmax(largest, error);
     }
     return largest;

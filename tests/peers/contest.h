@@ -2,10 +2,10 @@
 #ifndef TESTS_PEERS_CONTEST_H
 #define TESTS_PEERS_CONTEST_H
 
+#include "backend/stepper_set.h"
+#include "experiment/experiment.h"
 #include "peer.h"
 #include "rows.h"
-#include "study/experiment.h"
-#include "study/steppers.h"
 
 typedef struct {
     Work work; /* first, so that pendulab's side finds the contest from it */

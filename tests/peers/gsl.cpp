@@ -1,5 +1,5 @@
 // GSL's explicit steppers, through the driver as its manual shows, and at fixed steps without it.
-// The implicit ones are for stiff systems, which these are not.
+// The implicit ones are in gsl_stiff.cpp.
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_odeiv2.h>
 #include <gsl/gsl_version.h>

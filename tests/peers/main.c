@@ -15,8 +15,8 @@ static const char USAGE[] =
     "usage: tests/peers/run build/tests/peers/peers [OPTION...] [ROW...]\n"
     "  ROW             a group (double), a variant (typed) or one row (double/typed); default: "
     "all\n"
-    "  --peers LIST    some of gsl,boost,arkode,heyoka\n"
-    "  --methods LIST  pendulab's contenders; default: rk4, and all of order 6 and up\n"
+    "  --peers LIST    some of gsl,boost,arkode,heyoka,gsl_stiff,cvode\n"
+    "  --methods LIST  pendulab's contenders; default: rk4, order 6 and up, and the stiff ones\n"
     "  --all           a line for every method that came near its library's best\n";
 
 static const struct {
@@ -26,6 +26,8 @@ static const struct {
     [PEER_BOOST] = {"boost", "Boost.odeint"},
     [PEER_ARKODE] = {"arkode", "ARKODE"},
     [PEER_HEYOKA] = {"heyoka", "heyoka"},
+    [PEER_GSL_STIFF] = {"gsl_stiff", "GSL, stiff"},
+    [PEER_CVODE] = {"cvode", "CVODE"},
 };
 
 typedef struct {
@@ -68,6 +70,8 @@ static void print_entry(const Contest *contest, const char *title, const Entry *
     printf("| %s | %s | %s | ", contest->row->name, title, entry->method->name);
     printf(entry->method->fixed_step ? "%.0f steps%s" : "tolerance %.1e%s", entry->setting,
            entry->lucky ? " (lucky)" : "");
+    if (contest->row->stiff)
+        printf(", absolute %.1e", entry->setting * entry->method->abs_share);
     printf(" | %.1e | ", entry->error);
     double seconds = entry->seconds / contest->count;
     if (contest->row->rk4_steps)
@@ -103,10 +107,13 @@ static void print_library(Benchmark *benchmark, const Contest *contest, const En
         }
 }
 
-/* A single run to a given error is open to all; the other rows name their rivals. */
+/* A single run of a pendulum to a given error is open to all that suit it; the other rows name
+ * their rivals. */
 static bool takes_part(const Benchmark *benchmark, const Row *row, PeerId id)
 {
-    return benchmark->peers[id] && (row->targets[id] > 0 || !(row->rk4_steps || row->members));
+    const Peer *peer = benchmark->peers[id];
+    bool open = !(row->rk4_steps || row->members || row->stiff);
+    return peer && (row->targets[id] > 0 || (open && peer->methods[0].abs_share == 0));
 }
 
 static void enter(Benchmark *benchmark, Entries *entries, const Contest *contest, const Peer *peer,

@@ -21,7 +21,16 @@ typedef struct {
     bool rk4;                 /* one of its steps is one step of the classical Runge-Kutta method */
     double tolerance_ratio;   /* between tolerances that it tells apart; 0 if it tells all apart */
     double default_tolerance; /* what a user gets without choosing; 0 if there is none */
+    double abs_share;         /* for stiff work: the absolute tolerance over the relative one */
 } PeerMethod;
+
+/* Stiff work is judged by relative errors, so each method enters with three absolute tolerances. */
+enum { ABS_SHARES = 3 };
+#define FOR_STIFF_WORK(method)                                                 \
+    {.name = (method), .abs_share = 1}, {.name = (method), .abs_share = 1e-3}, \
+    {                                                                          \
+        .name = (method), .abs_share = 1e-6                                    \
+    }
 
 typedef struct {
     const char *version;

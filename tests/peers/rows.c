@@ -40,6 +40,24 @@
     "[initial]\nu = 0\na = pi/2\nw = 0\nb = pi/2\nu_dot = 0\na_dot = 0\nw_dot = 0\nb_dot = " \
     "0\n" TWO_BOBS("(l1 + u)", "(l2 + w)", " + k1*u^2/2 + k2*w^2/2") "coordinates = u, a, w, b\n"
 
+/* Three problems of Hairer and Wanner, Solving ODEs II, IV.10. */
+#define ROBERTSON                                                                 \
+    "[experiment]\nduration = 1e5\n[initial]\na = 1\nb = 0\nc = 0\n[equations]\n" \
+    "a' = -0.04*a + 1e4*b*c\nb' = 0.04*a - 1e4*b*c - 3e7*b^2\nc' = 3e7*b^2\n"
+
+#define VAN_DER_POL                                                         \
+    "[experiment]\nduration = 2000\n[initial]\nx = 2\nv = 0\n[equations]\n" \
+    "x' = v\nv' = 1000*(1 - x^2)*v - x\n"
+
+#define HIRES                                                                            \
+    "[experiment]\nduration = 321.8122\n[initial]\n"                                     \
+    "y1 = 1\ny2 = 0\ny3 = 0\ny4 = 0\ny5 = 0\ny6 = 0\ny7 = 0\ny8 = 0.0057\n[equations]\n" \
+    "y1' = -1.71*y1 + 0.43*y2 + 8.32*y3 + 0.0007\ny2' = 1.71*y1 - 8.75*y2\n"             \
+    "y3' = -10.03*y3 + 0.43*y4 + 0.035*y5\ny4' = 8.32*y2 + 1.71*y3 - 1.12*y4\n"          \
+    "y5' = -1.745*y5 + 0.43*y6 + 0.43*y7\n"                                              \
+    "y6' = -280*y6*y8 + 0.69*y4 + 1.71*y5 - 0.43*y6 + 0.69*y7\n"                         \
+    "y7' = 280*y6*y8 - 1.81*y7\ny8' = -280*y6*y8 + 1.81*y7\n"
+
 #define WIDE_SWING "[initial]\ntheta = 2.5\n"
 
 #define SIMPLE .error = 1e-10, .targets = {[PEER_GSL] = 15, [PEER_HEYOKA] = 3}
@@ -48,8 +66,10 @@
 #define RK4_MEMBERS .error = 1e-5, .rk4_steps = 1000, .members = 4096
 #define RK4_ENSEMBLE RK4_MEMBERS, .targets = {[PEER_BOOST] = 6}
 #define ENSEMBLE .error = 1e-10, .members = 256, .targets = {[PEER_HEYOKA] = 2}
+#define STIFF .error = 1e-6, .stiff = true, .targets = {[PEER_GSL_STIFF] = 3, [PEER_CVODE] = 3}
 
-/* Each group has the built-in system, another start with other parameters, and a user's text. */
+/* Each group of pendulums has the built-in system, another start with other parameters, and a
+ * user's text. */
 const Row rows[] = {
     {"simple/default", "simple", BUILT_IN("simple", "80"), SIMPLE},
     {"simple/other", "simple", OTHER_SIMPLE("80"), SIMPLE},
@@ -88,5 +108,9 @@ const Row rows[] = {
     {"ensemble/default", "simple", BUILT_IN("simple", "80") WIDE_SWING, ENSEMBLE},
     {"ensemble/other", "simple", OTHER_SIMPLE("80"), ENSEMBLE},
     {"ensemble/typed", "simple", TYPED_SIMPLE("80", "2.5"), ENSEMBLE},
+
+    {"stiff/robertson", "robertson", ROBERTSON, STIFF},
+    {"stiff/van-der-pol", "van-der-pol", VAN_DER_POL, STIFF},
+    {"stiff/hires", "hires", HIRES, STIFF},
 };
 const size_t row_count = COUNT_OF(rows);

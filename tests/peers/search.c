@@ -78,7 +78,7 @@ static void release(const Entry *entry)
 
 static bool report_if_wrong(const Search *search, const Entry *entry)
 {
-    if (entry->method->fixed_step ||
+    if (entry->method->fixed_step || search->contest->row->stiff ||
         !(entry->error > fmax(WRONG_ERROR, WRONG_OVER_TOLERANCE * entry->setting)))
         return false;
     text_printf(search->wrong, "%s %s at tolerance %.2g reports success with an error of %.2g\n",
@@ -105,18 +105,33 @@ static bool is_lucky(const Search *search, const Entry *entry)
     return !report_if_wrong(search, &next) && !(next.error <= search->contest->row->error);
 }
 
+/* Whether every setting down to a tenfold tighter tolerance meets the error too. */
+static bool is_safe(const Search *search, const Entry *entry)
+{
+    bool safe = true;
+    for (double setting = tighter(entry->method, entry->setting);
+         safe && setting > entry->setting / 10; setting = tighter(entry->method, setting)) {
+        Entry next = try_setting(search, entry->method, setting);
+        safe = next.error <= search->contest->row->error;
+        release(&next);
+    }
+    return safe;
+}
+
 /* Tightens the setting until it meets the error, or costs clearly more than the peer's best. */
 static bool find_setting(Entry *out, const Search *search, const PeerMethod *method)
 {
     const Row *row = search->contest->row;
     double setting = method->fixed_step ? FEWEST_STEPS : LOOSEST_OVER_TARGET * row->error;
+    if (row->stiff) /* extrapolation can be far better than its tolerance */
+        setting = 1;
     if (row->rk4_steps)
         setting = row->rk4_steps;
     while (setting > 0) {
         Entry entry = try_setting(search, method, setting);
         if (!entry.prepared)
             return false;
-        if (entry.error <= row->error) {
+        if (entry.error <= row->error && (!row->stiff || is_safe(search, &entry))) {
             *out = entry;
             out->rough_seconds = rough_seconds(search->contest, out, ROUGH_REPEATS);
             out->lucky = is_lucky(search, out);
@@ -141,7 +156,8 @@ void search(Entries *entries, const Contest *contest, const Peer *peer, const ch
     for (const PeerMethod *method = peer->methods; method < peer->methods + peer->method_count;
          method++) {
         Entry entry;
-        if (method->rk4 != (contest->row->rk4_steps > 0))
+        if (method->rk4 != (contest->row->rk4_steps > 0) ||
+            (method->abs_share > 0) != contest->row->stiff)
             continue;
         if (find_setting(&entry, &state, method)) {
             *APPEND(found.items, found.count) = entry;

@@ -67,17 +67,20 @@ static void *prepare(const Work *work, size_t method, double setting)
     Prepared prepared = {
         .contest = contest,
         .stepper = stepper,
-        .problem = {.duration = contest->experiment->duration, .step_limit = STEP_LIMIT},
+        .problem = {.duration = contest->experiment->cases[0].duration, .step_limit = STEP_LIMIT},
         .cores = 1,
         .values = duplicate(contest->experiment->cases[0].values, width, sizeof(Wide)),
         .final = allocate(work->dim, sizeof(Wide)),
         .member_values = allocate(contest->count * width, sizeof(double)),
         .statuses = allocate(contest->count, sizeof(RunStatus))};
     prepared.problem.values = prepared.values;
-    if (scheme.adaptive)
-        prepared.problem.tolerance = prepared.problem.abs_tolerance = setting;
-    else
+    if (scheme.adaptive) {
+        prepared.problem.tolerance = setting;
+        prepared.problem.abs_tolerance =
+            contest->row->stiff ? setting * contenders[method].abs_share : setting;
+    } else {
         prepared.problem.dt = wide_of(work->duration / setting);
+    }
     return duplicate(&prepared, 1, sizeof prepared);
 }
 
@@ -150,8 +153,16 @@ static size_t add_contenders(size_t count, const Method *method, const char *onl
 {
     bool rk4 = strcmp(method->name, "rk4") == 0;
     bool strong = method->order == 0 || method->order >= LOWEST_ORDER;
-    if (method->engine == ENGINE_GSL || !(only ? list_has(only, method->name) : rk4 || strong))
+    bool stiff = method->traits & METHOD_NEEDS_JACOBIAN && method->traits & METHOD_ADAPTIVE;
+    if (method->engine == ENGINE_GSL || method->traits & METHOD_NEEDS_CONSTRAINTS ||
+        !(only ? list_has(only, method->name) : rk4 || strong || stiff))
         return count;
+    if (stiff) {
+        const PeerMethod variants[] = {FOR_STIFF_WORK(method->name)};
+        for (size_t i = 0; i < COUNT_OF(variants); i++)
+            *APPEND(contenders, count) = variants[i];
+        return count;
+    }
     if (method->traits & METHOD_FIXED_STEP)
         *APPEND(contenders, count) = (PeerMethod){method->name, .fixed_step = true, .rk4 = rk4};
     if (method->traits & METHOD_ADAPTIVE)

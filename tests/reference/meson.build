@@ -1,4 +1,5 @@
 unit_tests += [
   'reference/convolve', 'reference/taylor', 'reference/switches', 'reference/elliptic',
-  'reference/fallback',
+  'reference/fallback', 'reference/cache', 'reference/ends', 'reference/scales', 'reference/events',
+  'reference/sliding',
 ]

@@ -34,8 +34,8 @@ static void check_agreement(const char *theta, const char *omega)
     }
     for (int k = 0; k <= 500; k++) {
         double a[2], b[2];
-        reference_at(exact.reference, k / 25.0, a, NULL);
-        reference_at(series.reference, k / 25.0, b, NULL);
+        reference_at(exact.reference, k / 25.0, a);
+        reference_at(series.reference, k / 25.0, b);
         for (size_t i = 0; i < 2; i++)
             CHECK_NEAR(a[i], b[i], 1e-15 * (10 + fabs(b[i])));
     }
@@ -70,7 +70,7 @@ static void check_ends_on_top(const char *start)
 {
     Solved solved = solved_new("simple", start, (ReferenceRequest){.duration = "1e5"});
     double y[2];
-    reference_at(solved.reference, 5e4, y, NULL);
+    reference_at(solved.reference, 5e4, y);
     CHECK_NEAR(y[0], M_PI, 1e-15);
     CHECK_NEAR(solved_distance(&solved, 0, "pi"), 0, 1e-40);
     CHECK_NEAR(solved_distance(&solved, 1, "0"), 0, 1e-40);
@@ -103,7 +103,7 @@ static void dense_output_keeps_its_digits_after_many_periods(void **state)
     Solved whole = solved_new("simple", NULL, (ReferenceRequest){.duration = "1e5"});
     Solved part = solved_new("simple", NULL, (ReferenceRequest){.duration = "87654.5"});
     double y[2];
-    reference_at(whole.reference, 87654.5, y, NULL);
+    reference_at(whole.reference, 87654.5, y);
     for (size_t i = 0; i < 2; i++)
         CHECK_NEAR(y[i], reference_final(part.reference)[i].hi, 5e-15);
     solved_free(&whole);

@@ -1,6 +1,9 @@
 #include "support/check.h"
 
+#include "base/memory.h"
+#include "base/text.h"
 #include "support/solved.h"
+#include "support/switched.h"
 
 #define FIRST_ORDER(slope) "[equations]\ny' = " slope "\n[initial]\ny = 0\n"
 #define SECOND_ORDER(force, x, v) \
@@ -45,26 +48,61 @@ static void follows_nested_and_simultaneous_switches(void **state)
     check_taylor_ends_at(FIRST_ORDER("sign(3*t - 1) - sign(1/3 - t)"), "1", "2/3");
 }
 
-static void check_unknown(const char *system, const char *duration, const char *reason)
+/* z sums what the state does, and goes on moving after it has stopped. */
+#define BESIDE(rate, start) \
+    "[equations]\nz' = y + 1\ny' = " rate "\n[initial]\nz = 0\ny = " start "\n"
+
+static void stays_where_it_arrives(void **state)
 {
-    Solved solved = solved_new(system, NULL, (ReferenceRequest){.duration = duration});
-    assert_false(reference_known(solved.reference));
-    assert_string_equal(reference_kind(solved.reference), "none");
-    CHECK_CONTAINS(reference_note(solved.reference), reason);
+    (void)state;
+    check_taylor_ends_at(BESIDE("-sqrt(max(y, 0))", "1"), "5", "5 + 2/3");
+    check_taylor_ends_at(BESIDE("-sqrt(y)", "1"), "5", "5 + 2/3");
+    check_taylor_ends_at(BESIDE("-y^0.1", "1"), "5", "5 + 1/1.9");
+    check_taylor_ends_at(BESIDE("-y^0.9", "1"), "15", "15 + 1/1.1");
+    check_taylor_ends_at(BESIDE("-sign(y - 1)*sqrt(abs(y - 1))", "0"), "5", "10 - 2/3");
+    check_taylor_ends_at(BESIDE("-sign(y)", "1/3"), "2", "2 + 1/18");
+    check_taylor_ends_at(BESIDE("-(1 + sign(y))/2", "1/3"), "2", "2 + 1/18");
+}
+
+static void an_empty_tank_fills_again(void **state)
+{
+    (void)state;
+    check_taylor_ends_at("[equations]\ny' = 3*max(t - 4, 0) - sqrt(y)\n[initial]\ny = 1\n", "6",
+                         "4");
+}
+
+static void meets_conditions_and_staircases(void **state)
+{
+    (void)state;
+    for (const ClosedForm *c = switched_cases; c < switched_cases + switched_case_count; c++) {
+        char *text = string_printf("[equations]\ny' = %s\n[initial]\ny = %s\n", c->rate, c->start);
+        check_taylor_ends_at(text, c->duration, c->exact);
+        free(text);
+    }
+    check_taylor_ends_at(SECOND_ORDER("if(x > 0, -1, 1)", "1", "0"), "12*sqrt(2) + 1", "1/2");
+    check_taylor_ends_at(FIRST_ORDER("mod(t, 0.01) < 0.003"), "10", "3");
+    check_taylor_ends_at(FIRST_ORDER("sqrt(mod(t, 0.1))"), "0.3", "2*0.1^1.5");
+    check_taylor_ends_at(FIRST_ORDER("t > 1 and log(t - 1) > 0"), "3", "1");
+}
+
+/* The isothermal sphere. The values are from a series up to t = 1e-3, and then SciPy's DOP853. */
+static void starts_where_the_other_side_is_singular(void **state)
+{
+    (void)state;
+    Solved solved = solved_new(SECOND_ORDER("exp(-x) - if(t > 0, 2*x'/t, 2/3)", "0", "0"), NULL,
+                               (ReferenceRequest){.duration = "10"});
+    CHECK(reference_error(solved.reference) < 1e-17, "%s", reference_note(solved.reference));
+    CHECK_NEAR(solved_distance(&solved, 0, "3.73655998054414"), 0, 1e-12);
+    CHECK_NEAR(solved_distance(&solved, 1, "0.251061149574464"), 0, 1e-12);
     solved_free(&solved);
 }
 
-static void says_when_the_motion_chatters(void **state)
+static void follows_roots_through_0_and_pulses_from_afar(void **state)
 {
     (void)state;
-    check_unknown(SECOND_ORDER("-x - 0.4*sign(x_dot)", "1", "0"), "10", "chatters at t = 3.14159");
-}
-
-static void says_when_the_solution_is_singular(void **state)
-{
-    (void)state;
-    check_unknown("[equations]\ny' = y^2\n[initial]\ny = 0.5\n", "3", "singular at t = 2,");
-    check_unknown(SECOND_ORDER("-1/x^2", "1", "0"), "3", "singular at t = 1.11072");
+    check_taylor_ends_at(FIRST_ORDER("cbrt(t - 1)"), "9", "12 - 3/4");
+    check_taylor_ends_at(FIRST_ORDER("hypot(3*(t - 1), 4*(t - 1))"), "2", "5");
+    check_taylor_ends_at(FIRST_ORDER("1000*sech(1000*(t - 5))"), "10", "pi");
 }
 
 int main(void)
@@ -75,8 +113,11 @@ int main(void)
         cmocka_unit_test(passes_a_touch_and_a_triple_root),
         cmocka_unit_test(starts_on_a_switch_on_the_side_it_moves_to),
         cmocka_unit_test(follows_nested_and_simultaneous_switches),
-        cmocka_unit_test(says_when_the_motion_chatters),
-        cmocka_unit_test(says_when_the_solution_is_singular),
+        cmocka_unit_test(stays_where_it_arrives),
+        cmocka_unit_test(an_empty_tank_fills_again),
+        cmocka_unit_test(meets_conditions_and_staircases),
+        cmocka_unit_test(starts_where_the_other_side_is_singular),
+        cmocka_unit_test(follows_roots_through_0_and_pulses_from_afar),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,10 +9,11 @@ static void check_published_digits(const Solved *solved, const char *quantity, c
 {
     double expected = strtod(value, NULL);
     if (strcmp(quantity, "energy") == 0) {
-        double energy, doubt = reference_energy_error(solved->reference);
-        reference_at(solved->reference, t, NULL, &energy);
-        CHECK_NEAR(energy, expected, doubt);
-        CHECK(doubt < 1e-11, "the energy is only good to %g", doubt);
+        double doubt = solved_energy_uncertainty(solved), energy = solved_energy(solved, t);
+        CHECK_NEAR(energy, expected, fmin(doubt, 1e-11));
+        /* A conserved energy is never taken from the reference, so its bound is of no account. */
+        CHECK(doubt < 1e-11 || solved->truth->quantities[ENERGY].conserved,
+              "the energy is only good to %g", doubt);
         return;
     }
     size_t state = system_find_symbol(solved->system, quantity) - solved->system->parameter_count;
@@ -100,6 +101,21 @@ static void is_not_fooled_by_gaps_in_a_series(void **state)
         {"sin(pi*t)^60*cos(pi*t)", "0", "6.5", "1/(61*pi)"},
         {"exp(-1e6*(t - 5)^2)", "0", "80", "sqrt(pi)/1000"},
         {"1/cosh(1e3*(t - 5))^2", "0", "80", "2/1000"},
+        {"1/(1 + ((t - 5.1)/1e-4)^20)", "1", "80", "1 + 1e-5*pi/sin(pi/20)"},
+    };
+    check_quadratures(cases, COUNT_OF(cases));
+}
+
+static void passes_points_that_have_no_series(void **state)
+{
+    (void)state;
+    static const Quadrature cases[] = {
+        {"sqrt(t)", "0", "9", "18"},
+        {"1e15*sqrt(max(t - 1, 0))", "0", "10", "18e15"},
+        {"sqrt(abs(t - 1))", "0", "2", "4/3"},
+        {"-1 - y*sqrt(y^2)", "1", "2", "-tanh(2 - pi/4)"},
+        {"atan2(sin(t), cos(t))", "0", "5", "(5 - 2*pi)^2/2"},
+        {"cos(t - 1)/(t - 1) - sin(t - 1)/(t - 1)^2", "0", "3", "sin(2)/2 - sin(1)"},
     };
     check_quadratures(cases, COUNT_OF(cases));
 }
@@ -111,11 +127,11 @@ static void dense_output_is_as_good_as_a_double(void **state)
         solved_new("[equations]\nx'' = -x\nenergy = x^2 + t\n[initial]\nx = 1\nx_dot = 0\n", NULL,
                    (ReferenceRequest){.duration = "50"});
     for (int i = 0; i <= 5000; i++) {
-        double t = i / 100.0, y[2], energy;
-        reference_at(solved.reference, t, y, &energy);
+        double t = i / 100.0, y[2], energy = solved_energy(&solved, t);
+        reference_at(solved.reference, t, y);
         CHECK_NEAR(y[0], cos(t), 1e-15);
         CHECK_NEAR(y[1], -sin(t), 1e-15);
-        CHECK_NEAR(energy, cos(t) * cos(t) + t, reference_energy_error(solved.reference));
+        CHECK_NEAR(energy, cos(t) * cos(t) + t, solved_energy_uncertainty(&solved));
     }
     CHECK_NEAR(reference_ranges(solved.reference)[0], 2, 0.01);
     solved_free(&solved);
@@ -145,6 +161,7 @@ int main(void)
         cmocka_unit_test(gives_all_24_digits_for_the_seven_systems),
         cmocka_unit_test(integrates_every_function),
         cmocka_unit_test(is_not_fooled_by_gaps_in_a_series),
+        cmocka_unit_test(passes_points_that_have_no_series),
         cmocka_unit_test(dense_output_is_as_good_as_a_double),
         cmocka_unit_test(raises_its_precision_until_sensitivity_is_overcome),
         cmocka_unit_test(aims_below_the_precision_that_it_judges),

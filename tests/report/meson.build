@@ -1,2 +1,2 @@
-unit_tests += ['report/figure', 'report/escaping']
-e2e_tests += ['report/plots', 'report/page', 'report/animate']
+unit_tests += ['report/escaping']
+e2e_tests += ['report/plots', 'report/page', 'report/quantity_figures', 'report/honest_figures']

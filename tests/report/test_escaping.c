@@ -1,8 +1,8 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/process.h"
-#include "report/gnuplot.h"
-#include "report/html.h"
+#include "plot/gnuplot.h"
+#include "report/html/html.h"
 #include "support/check.h"
 
 /* What the real gnuplot takes the quoted texts to be, a line each. */

@@ -1,5 +1,6 @@
 """Scripts and figures, through the real gnuplot."""
 
+import html
 import math
 import os
 import re
@@ -31,21 +32,32 @@ def curves(path):
     return list(found.values())
 
 
-def vertices(svg):
-    """The corners of an SVG file's lines, as one list of absolute coordinates."""
-    found = []
-    for path in ElementTree.parse(svg).iter(f"{SVG}path"):
-        outline = "" if path.get("id") else path.get("d")
-        for command, numbers in re.findall(r"([MLl])([^MLl]*)", outline):
-            for number in re.findall(r"-?(?:\d+\.?\d*|\.\d+)", numbers):
-                found.append(float(number) + (found[-2] if command == "l" else 0))
-    return found
-
-
 def texts(svg):
     """The pieces of text in an SVG file, which must be well-formed."""
     elements = ElementTree.parse(svg).iter(f"{SVG}text")
     return [" ".join("".join(element.itertext()).split()) for element in elements]
+
+
+def stems(plots):
+    return sorted(path.stem for path in plots.glob("*.svg"))
+
+
+def captions(plots):
+    """The title and caption of each figure in the report, by its stem."""
+    page = (plots.parent / "report.html").read_text("utf-8")
+    return {
+        stem: html.unescape(caption)
+        for stem, caption in re.findall('<figure id="figure-(.*?)">.*?alt="(.*?)"', page)
+    }
+
+
+def run_table(plots):
+    """The report's table of runs, as a dictionary for each row."""
+    page = (plots.parent / "report.html").read_text("utf-8")
+    table = re.search('<table id="run-table">.*?</table>', page, re.S)[0]
+    headings = re.findall("<button>(.*?)</button>", table)
+    rows = table.split("<tbody>")[1].split("</tr>")[:-1]
+    return [dict(zip(headings, re.findall("<td.*?>(.*?)</td>", row))) for row in rows]
 
 
 def gnuplot(plots, script):
@@ -85,12 +97,10 @@ class OneStudy(Plots):
 
     def test_each_script_redraws_its_figure_in_a_moved_folder_without_a_warning(self):
         for name in self.figures:
-            compacted = (self.plots / name).rename(self.folder / name)
+            (self.plots / name).unlink()
             done = gnuplot(self.plots, name.replace(".svg", ".gp"))
             self.assertEqual((done.returncode, done.stderr), (0, b""), name)
-            self.assertEqual(texts(self.plots / name), texts(compacted))
-            pairs = zip(vertices(self.plots / name), vertices(compacted), strict=True)
-            self.assertLess(max(abs(a - b) for a, b in pairs), 0.051, name)
+        self.assertFiguresUnchanged()
 
     def test_points_on_a_log_axis_stand_where_its_ticks_say(self):
         drawing = ElementTree.parse(self.plots / "error-vs-evaluations.svg")
@@ -99,7 +109,7 @@ class OneStudy(Plots):
             return float(re.search(r"translate\(([\d.]+)", element.get("transform"))[1])
 
         ticks = {
-            "".join(group.itertext()): left(group)
+            "".join(group.itertext()).strip(): left(group)
             for group in drawing.iter(f"{SVG}g")
             if group.get("text-anchor") == "middle"
         }
@@ -175,6 +185,13 @@ class OneStudy(Plots):
 
 
 class Choices(Plots):
+    def test_the_end_of_a_cdata_section_in_a_title_leaves_the_svg_well_formed(self):
+        title = "x[i[1]]>0 ]]]>"
+        figures = list(self.study(SMALL.format(title=title)).glob("*.svg"))
+        self.assertTrue(figures)
+        for figure in figures:
+            self.assertIn(title, " ".join(texts(figure)).replace("\N{WORD JOINER}", ""))
+
     def test_hostile_titles_and_names_stay_text(self):
         plots = self.study(f"""
             [experiment]

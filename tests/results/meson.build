@@ -1,1 +1,1 @@
-unit_tests += ['results/csv', 'results/format', 'results/store']
+unit_tests += ['results/csv', 'results/format', 'results/spool', 'results/store', 'results/sync']

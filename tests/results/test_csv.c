@@ -47,6 +47,7 @@ static void text_stays_text(void **state)
         {"-1+A1,", "'-1+A1,"},
         {"-1.5e-3", "-1.5e-3"},
         {"", ""},
+        {" padded ", " padded "},
         {"θ", "θ"},
     };
     Error err = {0};

@@ -36,7 +36,7 @@ static void every_field_of_a_record_reads_back_exactly(void **state)
             else if (field->type == FIELD_TEXT && !(field->traits & FIELD_REQUIRED))
                 record_set(member(&results->records[i], field), field->name);
     results->records[0].status = RUN_TIMED_OUT;
-    results->records[0].conservative = true;
+    results->records[0].quantities[ENERGY].conserved = true;
 
     results = round_trip(results, "fields");
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
@@ -47,7 +47,8 @@ static void every_field_of_a_record_reads_back_exactly(void **state)
             else if (field->type == FIELD_TEXT && !(field->traits & FIELD_REQUIRED))
                 assert_string_equal(*(char **)member(&results->records[i], field), field->name);
     assert_int_equal(results->records[0].status, RUN_TIMED_OUT);
-    assert_true(results->records[0].conservative && !results->records[1].conservative);
+    assert_true(results->records[0].quantities[ENERGY].conserved &&
+                !results->records[1].quantities[ENERGY].conserved);
     assert_true(results->records[1].values[0] == 1.5 && isnan(results->records[1].final[0]));
     results_free(results);
 }
@@ -55,11 +56,19 @@ static void every_field_of_a_record_reads_back_exactly(void **state)
 static void no_member_of_a_record_is_left_out_of_its_table(void **state)
 {
     (void)state;
-    size_t slots = 2; /* `values` and `final` */
+    size_t slots = 6; /* `values`, `final`, and the quantities and firings with their counts */
     for (const Field *field = record_fields; field->name; field++)
         slots++;
     /* Every member takes a slot of a double's size, if only through padding. */
     assert_in_range(sizeof(Record), 0, slots * sizeof(double));
+    slots = 0;
+    for (const Field *field = quantity_fields; field->name; field++)
+        slots++;
+    assert_in_range(sizeof(QuantityRecord), 0, slots * sizeof(double));
+    slots = 0;
+    for (const Field *field = event_fields; field->name; field++)
+        slots++;
+    assert_in_range(sizeof(EventRecord), 0, slots * sizeof(double));
 }
 
 static void text_that_is_not_utf8_is_kept_as_far_as_it_can_be(void **state)
@@ -76,14 +85,23 @@ static void findings_and_orders_are_stored(void **state)
 {
     (void)state;
     Results *results = sample_results("a", 2);
-    *APPEND(results->findings, results->finding_count) =
-        (Finding){string_copy("code"), string_copy("It \"drifts\"."), true};
+    Finding finding = finding_new("drifting", true);
+    record_set(&finding.sentence, "It \"drifts\".");
+    record_set(&finding.figure, "energy-error");
+    *APPEND(finding.runs, finding.run_count) = string_copy("rk4");
+    *APPEND(finding.numbers, finding.number_count) = (FindingNumber){string_copy("drift"), -0.5};
+    *APPEND(results->findings, results->finding_count) = finding;
     *APPEND(results->orders, results->order_count) =
         (OrderFit){.record = 1, .observed_order = 3.98, .verdict = string_copy("ok")};
     results = round_trip(results, "findings");
     assert_int_equal(results->finding_count, 1);
     assert_string_equal(results->findings[0].sentence, "It \"drifts\".");
     assert_true(results->findings[0].warning);
+    assert_string_equal(results->findings[0].kind, "drifting");
+    assert_string_equal(results->findings[0].figure, "energy-error");
+    assert_string_equal(results->findings[0].runs[0], "rk4");
+    assert_string_equal(results->findings[0].numbers[0].name, "drift");
+    assert_true(results->findings[0].numbers[0].value == -0.5);
     assert_int_equal(results->order_count, 1);
     assert_true(results->orders[0].record == 1 && results->orders[0].observed_order == 3.98);
     results_free(results);
@@ -91,7 +109,7 @@ static void findings_and_orders_are_stored(void **state)
 
 static Status parse_record(const char *text, Error *err)
 {
-    Manifest manifest = {.dim = 1};
+    Manifest manifest = {.dim = 1, .quantity_count = 1};
     json_t *json;
     CHECK_OK(json_parse_object(&json, text, strlen(text), (Place){0}, err), err);
     Record record;
@@ -125,6 +143,24 @@ static void added_keys_are_ignored_and_wrong_ones_named(void **state)
     }
 }
 
+static void a_lost_symplecticity_is_read_from_the_note_only_if_there_is_no_flag(void **state)
+{
+    (void)state;
+    Manifest manifest = {.quantity_count = 1};
+    json_t *json =
+        json_pack("{s:i, s:s, s:s, s:[], s:[], s:s}", "index", 0, "run", "a", "status", "ok",
+                  "values", "final", "note", "not symplectic here: the accelerations");
+    for (int has_flag = 0; has_flag < 2; has_flag++) {
+        Error err = {0};
+        Record record;
+        CHECK_OK(record_from_json(&record, json, &manifest, (Place){0}, &err), &err);
+        assert_int_equal(record.lost_symplecticity, !has_flag);
+        record_free(&record);
+        json_object_set_new(json, "lost_symplecticity", json_false());
+    }
+    json_decref(json);
+}
+
 static void an_error_near_the_references_own_is_not_known(void **state)
 {
     (void)state;
@@ -146,6 +182,7 @@ int main(void)
         cmocka_unit_test(text_that_is_not_utf8_is_kept_as_far_as_it_can_be),
         cmocka_unit_test(findings_and_orders_are_stored),
         cmocka_unit_test(added_keys_are_ignored_and_wrong_ones_named),
+        cmocka_unit_test(a_lost_symplecticity_is_read_from_the_note_only_if_there_is_no_flag),
         cmocka_unit_test(an_error_near_the_references_own_is_not_known),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -40,6 +40,13 @@ int unlinkat(int fd, const char *name, int flag)
     return (int)syscall(SYS_unlinkat, fd, name, flag);
 }
 
+/* No power is cut here, and waiting for the disk at every step would be slow. */
+int fsync(int fd)
+{
+    (void)fd;
+    return 0;
+}
+
 static void put_file(const char *folder, const char *name, const char *content)
 {
     Error err = {0};

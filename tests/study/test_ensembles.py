@@ -125,6 +125,27 @@ class Ensembles(e2e.TestCase):
                 else:
                     self.assertAlmostEqual(float(member["final_x"]), start / (1 - start), places=9)
 
+    def test_a_member_whose_implicit_solve_fails_has_failed(self):
+        """The midpoint rule's iteration contracts by (w dt/2)^2, so it converges for w < 20."""
+        folder = self.run_experiment("""
+            [experiment]
+            duration = 1
+            [equations]
+            x'' = -w^2*x
+            [parameters]
+            w = 1
+            [initial]
+            x = 1
+            x' = 0
+            [ensemble]
+            methods = gauss2
+            dt = 0.1
+            w = 1, 21, 2
+            """)
+        (row,) = e2e.summary(folder)
+        self.assertEqual([m["status"] for m in members(folder, row)], ["ok", "failed", "ok"])
+        self.assertIn("implicit solve", row["note"])
+
     def test_a_member_whose_energy_overflows_has_diverged(self):
         """At w dt = 10, each RK4 step multiplies the state by 400, and 400^100 squared overflows."""
         folder = self.run_experiment("""

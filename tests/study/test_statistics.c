@@ -1,11 +1,12 @@
-/* The interval of a median time, and the ripple about a fit. */
+/* The interval of a median time, its noise, and the ripple about a fit. */
 #include "support/check.h"
 
 #include <gsl/gsl_randist.h>
 
 #include "base/memory.h"
-#include "study/ripple.h"
+#include "measure/ripple.h"
 #include "study/timing.h"
+#include "verdict/cost.h"
 
 enum { TRIALS = 4000, MOST_SAMPLES = 15 };
 
@@ -59,6 +60,45 @@ static void test_fifteen_samples_give_the_fourth_and_twelfth(void **state)
     CHECK_NEAR(interval.high, 12, 0);
 }
 
+static Cost cost_from(double *samples, size_t count)
+{
+    MedianInterval time = median_interval(samples, count);
+    return (Cost){time.median, time.low, time.high};
+}
+
+static void test_one_wide_interval_does_not_tie_distant_times(void **state)
+{
+    (void)state;
+    double quick[] = {104e-6, 105e-6, 106e-6}, alike[] = {105e-6, 107e-6, 110e-6};
+    double disturbed[] = {10e-3, 11e-3, 900e-3};
+    Cost slow = cost_from(disturbed, 3), fast = cost_from(quick, 3);
+    CHECK(slow.low < fast.high, "the intervals should overlap, but one begins at %g", slow.low);
+    CHECK(!costs_tie(fast, slow) && !costs_tie(slow, fast), "105 us ties with 11 ms");
+    CHECK(costs_tie(fast, cost_from(alike, 3)), "105 us does not tie with 107 us");
+    CHECK(cost_is_noisy(slow) && !cost_is_noisy(fast), "the wrong time is called noisy");
+}
+
+static void test_a_noisy_time_gets_more_samples_while_they_are_cheap(void **state)
+{
+    (void)state;
+    double samples[MOST_TIMINGS];
+    for (size_t i = 0; i < MOST_TIMINGS; i++)
+        samples[i] = 1 + 0.001 * (double)i;
+    CHECK(more_samples_wanted(samples, 15, 1e-3) == 0, "a steady time is sampled again");
+
+    for (size_t i = 0; i < MOST_TIMINGS; i++)
+        samples[i] = i % 2 ? 1 : 4;
+    CHECK(more_samples_wanted(samples, 15, 1e-3) == 15, "a noisy time gets no second pass");
+    CHECK(more_samples_wanted(samples, 15, 1) == 0, "a long run is sampled without end");
+    CHECK(more_samples_wanted(samples, MOST_TIMINGS, 1e-3) == 0, "the samples would overflow");
+
+    /* With one sample in four delayed, 15 are too few to tell, and 60 are enough. */
+    for (size_t i = 0; i < MOST_TIMINGS; i++)
+        samples[i] = i % 4 ? 1 : 50;
+    CHECK(cost_is_noisy(cost_from(samples, 15)), "15 samples hide the delays");
+    CHECK(!cost_is_noisy(cost_from(samples, MOST_TIMINGS)), "more samples do not help");
+}
+
 static void test_ripple_is_what_a_degree_six_polynomial_leaves(void **state)
 {
     (void)state;
@@ -79,6 +119,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_intervals_hold_the_true_median_95_times_in_100),
         cmocka_unit_test(test_fifteen_samples_give_the_fourth_and_twelfth),
+        cmocka_unit_test(test_one_wide_interval_does_not_tie_distant_times),
+        cmocka_unit_test(test_a_noisy_time_gets_more_samples_while_they_are_cheap),
         cmocka_unit_test(test_ripple_is_what_a_degree_six_polynomial_leaves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

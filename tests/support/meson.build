@@ -1,7 +1,7 @@
 support_sources = files('check.c', 'trial.c')
 support_sources += files('sample_results.c')
 support_sources += files('solved.c')
-support_sources += files('systems.c')
+support_sources += files('switched.c', 'systems.c')
 
 support_needs = declare_dependency(
   dependencies: [core, dependency('cmocka')],

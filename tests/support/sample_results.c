@@ -22,11 +22,13 @@ Results *sample_results(const char *fingerprint, size_t count)
         .parameter_count = 1,
         .dim = 1,
     };
+    *APPEND(results->manifest.quantities, results->manifest.quantity_count) =
+        (ManifestQuantity){string_copy("energy"), string_copy("J"), .defined = false};
     add_symbol(&results->manifest, 0, "l", true);
     add_symbol(&results->manifest, 1, "x", false);
     for (size_t i = 0; i < count; i++) {
         Record *record = APPEND(results->records, results->record_count);
-        record_init(record, 2, 1);
+        record_init(record, 2, 1, 1);
         free(record->run);
         record->run = string_printf("%s%zu", fingerprint, i);
         record->index = (double)i;

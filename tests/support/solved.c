@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "expr/constant.h"
 #include "support/check.h"
 
@@ -26,11 +27,34 @@ Solved solved_new(const char *system, const char *overlay, ReferenceRequest requ
         CHECK_OK(system_built_in(&solved.system, system, config, &err), &err);
     config_free(config);
     CHECK_OK(reference_new(&solved.reference, solved.system, &request, &err), &err);
+
+    Wide duration,
+        *values = allocate(solved.system->parameter_count + solved.system->dim, sizeof *values);
+    CHECK_OK(values_wide(values, solved.system, request.overrides, &err), &err);
+    CHECK_OK(constant_wide(&duration, request.duration, UNIT_TIME, (Place){0}, &err), &err);
+    solved.truth = truth_new(solved.system, values, duration.hi, solved.reference);
+    free(values);
     return solved;
+}
+
+double solved_energy(const Solved *solved, double t)
+{
+    size_t dim = solved->system->dim;
+    double *state = allocate(dim + solved->system->quantity_count, sizeof *state);
+    truth_at(solved->truth, t, state, state + dim);
+    double energy = state[dim + ENERGY];
+    free(state);
+    return energy;
+}
+
+double solved_energy_uncertainty(const Solved *solved)
+{
+    return solved->truth->quantities[ENERGY].uncertainty;
 }
 
 void solved_free(Solved *solved)
 {
+    truth_free(solved->truth);
     reference_free(solved->reference);
     system_free(solved->system);
 }
@@ -40,7 +64,7 @@ double solved_distance(const Solved *solved, size_t state, const char *exact)
     Wide value;
     Error err = {0};
     CHECK(reference_known(solved->reference), "%s", reference_note(solved->reference));
-    CHECK_OK(constant_wide(&value, exact, QUANTITY_PLAIN, (Place){0}, &err), &err);
+    CHECK_OK(constant_wide(&value, exact, UNIT_PLAIN, (Place){0}, &err), &err);
     return fabs(wide_difference(reference_final(solved->reference)[state], value));
 }
 

@@ -41,15 +41,16 @@ Problem trial_problem(const Trial *trial, double duration, double setting)
 static void watch_energy(void *context, const double *rows, size_t count)
 {
     Trial *trial = context;
-    for (size_t i = 0; i < count; i++, rows += ROW_STATE + trial->system->dim)
-        trial->energy_change = fmax(trial->energy_change, fabs(rows[ROW_ENERGY_CHANGE]));
+    for (size_t i = 0; i < count; i++, rows += row_width(trial->system))
+        trial->energy_change =
+            fmax(trial->energy_change, fabs(rows[ROW_CHANGE(trial->system->dim, ENERGY)]));
 }
 
 RunStatus trial_run(Trial *trial, double duration, double setting)
 {
     Problem problem = trial_problem(trial, duration, setting);
     trial->energy_change = 0;
-    stepper_run(trial->stepper, &problem, &(Observer){watch_energy, trial}, trial->final,
-                &trial->outcome);
+    stepper_run(trial->stepper, &problem, &(Observer){.see = watch_energy, .context = trial},
+                trial->final, &trial->outcome);
     return trial->outcome.status;
 }

@@ -4,7 +4,7 @@
 
 #include "backend/stepper.h"
 
-enum { TRIAL_SYMBOLS = 48 };
+enum { TRIAL_SYMBOLS = 64 };
 
 typedef struct {
     System *system;

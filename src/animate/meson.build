@@ -1,0 +1,6 @@
+sources += files(
+  'animation.c',
+  'frames.c',
+  'scene.c',
+  'walls.c',
+)

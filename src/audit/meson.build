@@ -1,0 +1,6 @@
+sources += files(
+  'audit.c',
+  'geometry.c',
+  'order.c',
+  'problem.c',
+)

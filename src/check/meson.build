@@ -1,0 +1,15 @@
+sources += files(
+  'check.c',
+  'columns.c',
+  'convergence.c',
+  'findings.c',
+  'match.c',
+  'records.c',
+  'row_times.c',
+  'samples.c',
+  'source.c',
+  'stretch.c',
+  'suspicion.c',
+  'trajectory.c',
+  'verdict.c',
+)

@@ -1,0 +1,7 @@
+sources += files(
+  'changes.c',
+  'compare.c',
+  'measures.c',
+  'pairs.c',
+  'problem.c',
+)

@@ -1,0 +1,18 @@
+sources += files(
+  'c_export.c',
+  'c_interface.c',
+  'c_kernel.c',
+  'choice.c',
+  'files.c',
+  'names.c',
+  'python.c',
+  'python_function.c',
+  'tailor/code.c',
+  'tailor/declarations.c',
+  'tailor/fold.c',
+  'tailor/functions.c',
+  'tailor/integer.c',
+  'tailor/layout.c',
+  'tailor/preprocess.c',
+  'template.c',
+)

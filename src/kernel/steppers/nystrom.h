@@ -1,0 +1,77 @@
+/* A Runge-Kutta-Nystrom method for q'' = f(t, q), or for q' = A p, p' = g(t, q), where f = A g. The
+ * weights rk_b and rk_e are for the positions, rk_bv and rk_ev for the velocities or momenta. */
+#include "steppers/weights.h"
+
+#define STEPPER_MEMORY
+struct Memory {
+    real first[DIM]; /* the slope at the start of the step */
+};
+
+INLINE void first_slope(RunState *run, scalar t, const real y[DIM])
+{
+    rhs(run, t, y, run->memory->first);
+}
+
+/* Puts the accelerations A g in the positions' slots of a slope. */
+INLINE void accelerate(const RunState *run, real slope[DIM])
+{
+    real accelerations[DRIFTED_COUNT];
+    model_acceleration(run->constants, run->sides, REAL(of)(0), slope, NULL, accelerations);
+    EACH(i, DRIFTED_COUNT)
+        slope[DRIFTED(i)] = accelerations[i];
+}
+
+/* Moves y by one step, and leaves the stages' accelerations and forces in k. */
+INLINE void take_stages(RunState *run, scalar t, scalar h, real y[DIM], real k[STAGES][DIM])
+{
+    real trial[DIM], speeds[DRIFTED_COUNT];
+    model_speed(run->constants, run->sides, REAL(of)(t), y, NULL, speeds);
+    copy_state(trial, y);
+    copy_state(k[0], run->memory->first);
+    accelerate(run, k[0]);
+    UNROLLED_FOR(int s = 1; s < STAGES; s++) {
+        EACH(i, DRIFTED_COUNT) {
+            real coasted = along(y[DRIFTED(i)], rk_c[s] * h, speeds[i]);
+            trial[DRIFTED(i)] = stage_value(coasted, h * h, rk_a[s], s, k, DRIFTED(i));
+        }
+        rhs(run, t + rk_c[s] * h, trial, k[s]);
+        accelerate(run, k[s]);
+    }
+    EACH(i, DRIFTED_COUNT)
+        advance(run, y, DRIFTED(i), h, along(speeds[i], h, weighted(rk_b, STAGES, k, DRIFTED(i))));
+    EACH(i, KICKED_COUNT)
+        advance(run, y, KICKED(i), h, weighted(rk_bv, STAGES, k, KICKED(i)));
+}
+
+#if !ADAPTIVE
+INLINE void step(RunState *run, scalar t, scalar h, real y[DIM])
+{
+    real k[STAGES][DIM];
+    first_slope(run, t, y);
+    take_stages(run, t, h, y, k);
+}
+#else
+#include "steppers/tolerance.h"
+
+INLINE void keep_last(RunState *run, real k[STAGES][DIM])
+{
+    (void)run, (void)k; /* no stage is at the new state */
+}
+
+INLINE double squared_error(const RunState *run, scalar h, const real y[DIM], const real next[DIM],
+                            real k[STAGES][DIM])
+{
+    double sum = 0;
+    EACH(i, DIM) {
+        if (i < DRIFTED_COUNT)
+            sum += square((double)(h * h * weighted(rk_e, STAGES, k, DRIFTED(i))) /
+                          allowed_error(run, y[DRIFTED(i)], next[DRIFTED(i)]));
+        if (i < KICKED_COUNT)
+            sum += square((double)(h * weighted(rk_ev, STAGES, k, KICKED(i))) /
+                          allowed_error(run, y[KICKED(i)], next[KICKED(i)]));
+    }
+    return sum / DIM;
+}
+
+#include "steppers/controller.h"
+#endif

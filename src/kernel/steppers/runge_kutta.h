@@ -1,0 +1,67 @@
+/* Any explicit Runge-Kutta method, from its tableau rk_a, rk_b, rk_c and its error weights rk_e.
+ * With REUSE_LAST, the last stage is at the new state and serves as the next step's first. */
+#include "steppers/weights.h"
+
+#define STEPPER_MEMORY
+struct Memory {
+    real first[DIM]; /* the slope at the start of the step */
+};
+
+INLINE void first_slope(RunState *run, scalar t, const real y[DIM])
+{
+    if (!REUSE_LAST || run->fresh)
+        rhs(run, t, y, run->memory->first);
+}
+
+/* Moves y by one step, and leaves the stages' slopes in k. */
+INLINE void take_stages(RunState *run, scalar t, scalar h, real y[DIM], real k[STAGES][DIM])
+{
+    copy_state(k[0], run->memory->first);
+    UNROLLED_FOR(int s = 1; s < STAGES - REUSE_LAST; s++) {
+        real trial[DIM];
+        EACH(i, DIM)
+            trial[i] = stage_value(y[i], h, rk_a[s], s, k, i);
+        rhs(run, t + rk_c[s] * h, trial, k[s]);
+    }
+    EACH(i, DIM)
+        advance(run, y, i, h, weighted(rk_b, STAGES - REUSE_LAST, k, i));
+    if (REUSE_LAST)
+        rhs(run, t + h, y, k[STAGES - 1]);
+}
+
+INLINE void keep_last(RunState *run, real k[STAGES][DIM])
+{
+    if (REUSE_LAST)
+        copy_state(run->memory->first, k[STAGES - 1]);
+}
+
+#if !ADAPTIVE
+INLINE void step(RunState *run, scalar t, scalar h, real y[DIM])
+{
+    real k[STAGES][DIM];
+    first_slope(run, t, y);
+    take_stages(run, t, h, y, k);
+    keep_last(run, k);
+}
+#else
+#include "steppers/tolerance.h"
+
+INLINE double squared_error(const RunState *run, scalar h, const real y[DIM], const real next[DIM],
+                            real k[STAGES][DIM])
+{
+    double sum = 0, low_sum = 0;
+    EACH(i, DIM) {
+        double weight = (double)h / allowed_error(run, y[i], next[i]);
+        sum += square(weight * (double)weighted(rk_e, STAGES, k, i));
+#if TWO_ESTIMATES
+        low_sum += square(weight * (double)weighted(rk_e_low, STAGES, k, i));
+#endif
+    }
+    /* DOP853's blend of a fifth- and a third-order estimate behaves as one of order 7. */
+    if (TWO_ESTIMATES && sum > 0)
+        sum *= sum / (sum + 0.01 * low_sum);
+    return sum / DIM;
+}
+
+#include "steppers/controller.h"
+#endif

@@ -1,0 +1,108 @@
+/* A value at each stage of a collocation method, as stage[GROUPS]. In a single run in double
+ * precision the stages lie side by side in vector lanes; otherwise each has a `real` of its own.
+ * Sums are taken in the same order either way, so the vector width changes no bit. */
+#ifndef KERNEL_STEPPERS_STAGE_H
+#define KERNEL_STEPPERS_STAGE_H
+
+#if PACK_LANES > 1 && !MEMBER_LANES
+typedef pack stage;
+#define STAGE(name) pack_##name
+#define GROUPS (STAGES / PACK_LANES)
+
+INLINE stage stage_of(real x)
+{
+    return pack_of(x);
+}
+
+INLINE real at_stage(const stage values[GROUPS], int s)
+{
+    return values[s / PACK_LANES][s % PACK_LANES];
+}
+
+/* One group's part of a table with a number for each stage. */
+INLINE stage by_stage(const scalar table[STAGES], int group)
+{
+    stage part;
+    memcpy(&part, table + group * PACK_LANES, sizeof part);
+    return part;
+}
+
+INLINE stage keep_unless(mask busy, stage fresh, stage old)
+{
+    return busy ? fresh : old;
+}
+
+INLINE real largest_stage(stage x)
+{
+#if PACK_LANES == 8
+    x = pack_max(x, __builtin_shufflevector(x, x, 4, 5, 6, 7, 0, 1, 2, 3));
+    x = pack_max(x, __builtin_shufflevector(x, x, 2, 3, 0, 1, 6, 7, 4, 5));
+#elif PACK_LANES == 4
+    x = pack_max(x, __builtin_shufflevector(x, x, 2, 3, 0, 1));
+#endif
+    return scalar_max(x[0], x[1]);
+}
+#else
+typedef real stage;
+#define STAGE(name) REAL(name)
+#define GROUPS STAGES
+
+INLINE stage stage_of(real x)
+{
+    return x;
+}
+
+INLINE real at_stage(const stage values[GROUPS], int s)
+{
+    return values[s];
+}
+
+INLINE stage by_stage(const scalar table[STAGES], int group)
+{
+    return REAL(of)(table[group]);
+}
+
+INLINE stage keep_unless(mask busy, stage fresh, stage old)
+{
+    return REAL(choose)(busy, fresh, old);
+}
+
+INLINE real largest_stage(stage x)
+{
+    return x;
+}
+#endif
+
+#define EACH_GROUP(g) UNROLLED_FOR(int g = 0; g < GROUPS; g++) /* NOLINT(*-macro-parentheses) */
+
+/* sum += M values, where row s of `columns` is column s of M. Two running sums halve the wait. */
+INLINE void add_matrix_product(stage sum[GROUPS], const scalar *columns, const stage values[GROUPS])
+{
+    EACH_GROUP(g) {
+        stage sums[2] = {sum[g], sum[g]};
+        UNROLLED_FOR(int s = 0; s < STAGES; s++) {
+            stage column = by_stage(columns + s * STAGES, g), value = stage_of(at_stage(values, s));
+            sums[s % 2] = s == 1 ? column * value : STAGE(muladd)(column, value, sums[s % 2]);
+        }
+        sum[g] = STAGES > 1 ? sums[0] + sums[1] : sums[0];
+    }
+}
+
+INLINE real total(const stage values[GROUPS])
+{
+    real sums[2] = {REAL(of)(0), REAL(of)(0)};
+    UNROLLED_FOR(int s = 0; s < STAGES; s++)
+        sums[s % 2] = s < 2 ? at_stage(values, s) : sums[s % 2] + at_stage(values, s);
+    return STAGES > 1 ? sums[0] + sums[1] : sums[0];
+}
+
+INLINE real quadrature(const scalar weights[STAGES], const stage values[GROUPS])
+{
+    real sums[2] = {REAL(of)(0), REAL(of)(0)};
+    UNROLLED_FOR(int s = 0; s < STAGES; s++)
+        sums[s % 2] = s < 2 ? weights[s] * at_stage(values, s)
+                            : REAL(muladd)(REAL(of)(weights[s]), at_stage(values, s), sums[s % 2]);
+    return STAGES > 1 ? sums[0] + sums[1] : sums[0];
+}
+
+#endif

@@ -1,0 +1,111 @@
+/* What a figure shows, with no word of how it is drawn. Owns what it points to. */
+#ifndef PLOT_FIGURE_H
+#define PLOT_FIGURE_H
+
+#include "base/timeline.h"
+#include "plot/pen.h"
+
+typedef struct {
+    double x, y;
+} Point;
+
+typedef enum {
+    MARK_LINE,
+    MARK_SIGNED_LINE, /* a line that carries its pen's shape now and then */
+    MARK_POINTS,
+    MARK_JOINED_POINTS,
+} Mark;
+
+typedef struct {
+    char *label; /* for the legend, which lists equal labels once; NULL for none */
+    char *tag;   /* written beside the middle of the curve; NULL for none */
+    Pen pen;
+    Mark mark;
+    bool backdrop; /* does not widen the ranges */
+    Point *points; /* a NaN leaves a gap */
+    size_t count;
+    Point key; /* set by layout: where its legend entry is, in pixels; NaN for nowhere */
+} Curve;
+
+typedef struct {
+    char *name, *unit;
+    bool log;
+    bool from_zero;    /* the range starts at 0 and has no margins, as suits time */
+    Timeline timeline; /* of a scale from zero: figure_fit turns its elapsed times into t */
+    double ceiling;    /* the range ends here if the data go further; 0 for no limit */
+    /* Set by figure_fit. `step` is between ticks, in decades on a log scale. */
+    double low, high, step;
+    bool unlabelled; /* set by layout, where a neighbour has the same scale */
+} Scale;
+
+/* Values over a grid, coloured by `scale`. A NaN is a blank cell. */
+typedef struct {
+    size_t columns, rows;
+    double *x, *y; /* the cells' centres */
+    double *cells; /* by rows */
+    Scale scale;
+} HeatMap;
+
+/* In pixels, from the figure's top left corner. */
+typedef struct {
+    double left, top, width, height;
+} Box;
+
+typedef struct {
+    char *title; /* NULL for none */
+    Scale x, y;
+    bool true_shape; /* a unit is as long on x as on y */
+    Curve *curves;   /* later ones lie on top */
+    size_t curve_count;
+    HeatMap map; /* in place of curves, if it has cells */
+    Box box;     /* set by layout */
+} Panel;
+
+typedef struct {
+    char *name; /* a safe file stem */
+    char *title;
+    Text caption;
+    Panel *panels;
+    size_t panel_count;
+    size_t columns;      /* of panels; 0 means 1 */
+    bool same_x, same_y; /* the panels share that range */
+    bool key_by_panel;   /* a legend under each panel, not one under them all */
+    double height;       /* set by layout, in pixels */
+} Figure;
+
+enum { FIGURE_WIDTH = 720, FONT_PIXELS = 13, TITLE_PIXELS = 15, LINE_PIXELS = 19 };
+enum { TITLE_LINE_BYTES = 78 };
+
+/* `unit` may be "". */
+Scale linear_scale(const char *name, const char *unit);
+Scale log_scale(const char *name, const char *unit);
+/* For points that are given in elapsed time, and shown in the timeline's own. */
+Scale elapsed_scale(const char *unit, Timeline timeline);
+/* "name (unit)", or "name (10⁻⁷ unit)" for a power other than 0. The caller frees it. */
+char *scale_label(const Scale *scale, int power);
+
+/* Each pointer is valid until the next panel, or the next curve, is added. The panel takes over
+ * `title` and the scales; the curve copies `label`. */
+Panel *figure_add_panel(Figure *figure, char *title, Scale x, Scale y);
+Curve *panel_add_curve(Panel *panel, const char *label, Pen pen, Mark mark);
+void curve_add_point(Curve *curve, double x, double y);
+void figure_free(Figure *figure);
+
+/* Turns points that the scales cannot show into gaps, and drops what is then empty. */
+void figure_prune(Figure *figure);
+/* Places the panels and the legend, so that neither covers the other. */
+void figure_lay_out(Figure *figure);
+/* Chooses ranges and ticks. A range too narrow for its ticks to differ becomes a difference. */
+void figure_fit(Figure *figure);
+/* Drops the points of a fitted panel's lines that its pixels cannot show, keeping envelopes. */
+void panel_thin(Panel *panel);
+
+/* Where `value` falls on a fitted scale: 0 at its low end and 1 at its high end. */
+double scale_fraction(const Scale *scale, double value);
+/* A step of 1, 2 or 5 times a power of ten that cuts `span` into at most `parts`. */
+double round_step(double span, double parts);
+bool evenly_spaced(const double *values, size_t count);
+/* The title in lines that fit the figure. Free them with strings_free. */
+char **title_lines(const char *title, size_t *count);
+
+#endif

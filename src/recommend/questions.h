@@ -1,0 +1,15 @@
+/* One function for each question. Each gives the answer its candidates, or perhaps a refusal, and
+ * says why any method that applies is left out. */
+#ifndef RECOMMEND_QUESTIONS_H
+#define RECOMMEND_QUESTIONS_H
+
+#include "recommend/goal.h"
+
+/* The most evaluations that a run may ever take. */
+#define LAST_BUDGET 3e8
+
+Status find_cheapest(Recommendation *out, Goal *goal, Error *err);
+Status rank_at_given_step(Recommendation *out, Goal *goal, Error *err);
+Status find_stable_steps(Recommendation *out, Goal *goal, Error *err);
+
+#endif

@@ -1,0 +1,419 @@
+/* Work-precision figures: true error against what it cost. */
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "report/figures/kinds.h"
+
+enum { MOST_CURVES_TOGETHER = 8, MOST_CURVES_IN_PANEL = 14, MOST_POINTS = 40, MOST_PANELS = 6 };
+
+/* What a figure plots. */
+typedef struct {
+    bool timed;
+    ErrorKind error;
+} Measure;
+
+static const Pen pen_strays = {
+    .colour = 0x000000, .width = 1.6, .shape = 3}; /* no method has the star */
+
+static double cost_of(const Record *run, Measure measure)
+{
+    return measure.timed ? run->seconds : run->counts.evaluations;
+}
+
+static double error_of(const Record *run, Measure measure)
+{
+    return run_known_error(run, measure.error);
+}
+
+/* Whether some run has this error over its whole duration. */
+static bool covers_a_run(Runs runs, ErrorKind kind)
+{
+    for (size_t i = 0; i < runs.count; i++)
+        if (!isnan(run_error(runs.items[i], kind)) &&
+            (kind == STATE_ERROR || runs.items[i]->quantities[kind].conserved))
+            return true;
+    return false;
+}
+
+/* The error of the final state, else that of the first conserved quantity, which needs no
+ * reference, else that of the path as far as the reference goes. */
+static Measure measure_for(Runs runs, bool timed)
+{
+    for (ErrorKind kind = STATE_ERROR; kind < (int)runs.results->manifest.quantity_count; kind++)
+        if (covers_a_run(runs, kind))
+            return (Measure){timed, kind};
+    return (Measure){timed, PATH_ERROR};
+}
+
+static Scale measure_scale(const Gallery *gallery, Runs runs, Measure measure)
+{
+    const ManifestQuantity *quantities = runs.results->manifest.quantities;
+    char *name = measure.error >= ENERGY
+                     ? string_printf("largest %s error", quantities[measure.error].name)
+                     : string_copy(measure.error == PATH_ERROR ? "path error" : "final error");
+    return error_scale(gallery, name, runs, measure.error);
+}
+
+/* Opens the caption. */
+static void describe_error(Figure *figure, const Gallery *gallery, Measure measure)
+{
+    if (measure.error == STATE_ERROR)
+        text_add(&figure->caption, "The largest difference of the final state from the reference");
+    else if (measure.error == PATH_ERROR)
+        text_add(&figure->caption, "The largest error of any state as a share of its range, only "
+                                   "as far as the reference goes");
+    else
+        text_printf(&figure->caption, "With no reference for the final state, the largest %s error",
+                    gallery->results->manifest.quantities[measure.error].name);
+}
+
+static Panel *add_cost_panel(Figure *figure, const Gallery *gallery, char *title, Runs runs,
+                             Measure measure)
+{
+    Scale cost = measure.timed ? log_scale("wall-clock time", "s")
+                               : log_scale("evaluations of the right-hand side", "");
+    return figure_add_panel(figure, title, cost, measure_scale(gallery, runs, measure));
+}
+
+static void add_intervals(Panel *panel, Runs runs, Pen pen, Measure measure)
+{
+    pen.dash = DASH_SOLID;
+    pen.width = 0.6;
+    Curve *bars = panel_add_curve(panel, NULL, pen, MARK_LINE);
+    bars->backdrop = true;
+    for (size_t i = 0; i < runs.count; i++) {
+        const Record *run = runs.items[i];
+        if (!(run->seconds_high > 1.1 * run->seconds_low)) /* it would hide under its point */
+            continue;
+        curve_add_point(bars, run->seconds_low, error_of(run, measure));
+        curve_add_point(bars, run->seconds_high, error_of(run, measure));
+        curve_add_point(bars, NAN, NAN);
+    }
+}
+
+/* One scheme over its settings. */
+static void add_scheme(Panel *panel, Runs *runs, unsigned named, Pen pen, Measure measure)
+{
+    runs_sort_by_setting(*runs);
+    runs_spread(runs, MOST_POINTS);
+    if (measure.timed)
+        add_intervals(panel, *runs, pen, measure);
+    char *label = run_naming(runs->results, runs->items[0], named);
+    Curve *curve = panel_add_curve(panel, label, pen, MARK_JOINED_POINTS);
+    for (size_t i = 0; i < runs->count; i++)
+        curve_add_point(curve, cost_of(runs->items[i], measure), error_of(runs->items[i], measure));
+    free(label);
+}
+
+/* A method's variants share its colour, and differ in shade and dash. */
+static void add_methods(Panel *panel, Runs runs, unsigned named, Measure measure)
+{
+    Groups by_method = runs_group(runs, BY_METHOD);
+    for (size_t m = 0; m < by_method.count; m++) {
+        Groups variants = runs_group(by_method.items[m], BY_SCHEME);
+        unsigned own = runs_differences(by_method.items[m]) & (BY_CONTROL | BY_PRECISION);
+        for (size_t v = 0; v < variants.count; v++) {
+            const Record *run = variants.items[v].items[0];
+            Pen pen = own & BY_PRECISION ? run_pen_by_precision(runs.results, run)
+                                         : run_pen(runs.results, run);
+            add_scheme(panel, &variants.items[v], named | own, pen, measure);
+        }
+        groups_free(&variants);
+    }
+    groups_free(&by_method);
+}
+
+static int cheaper_first(const void *left, const void *right, void *measure)
+{
+    const Record *a = *(const Record *const *)left, *b = *(const Record *const *)right;
+    Measure by = *(Measure *)measure;
+    double gap = cost_of(a, by) - cost_of(b, by);
+    gap = gap != 0 ? gap : error_of(a, by) - error_of(b, by);
+    return gap != 0 ? (gap > 0) - (gap < 0) : (a > b) - (a < b);
+}
+
+/* The runs that no cheaper run beats. One that has lost the motion is no answer at any price. */
+static Runs frontier_of(Runs runs, Measure measure)
+{
+    Runs sorted = {.results = runs.results}, frontier = {.results = runs.results};
+    for (size_t i = 0; i < runs.count; i++) {
+        const Record *run = runs.items[i];
+        double size = measure.error >= ENERGY       ? run->quantities[measure.error].scale
+                      : measure.error == PATH_ERROR ? 1
+                                                    : run->state_range;
+        if (cost_of(run, measure) > 0 && error_of(run, measure) > 0 &&
+            !(error_of(run, measure) > 0.1 * size))
+            runs_add(&sorted, run);
+    }
+    if (sorted.count)
+        qsort_r(sorted.items, sorted.count, sizeof *sorted.items, cheaper_first, &measure);
+    double best = INFINITY;
+    for (size_t i = 0; i < sorted.count; i++)
+        if (error_of(sorted.items[i], measure) < best) {
+            best = error_of(sorted.items[i], measure);
+            runs_add(&frontier, sorted.items[i]);
+        }
+    runs_free(&sorted);
+    return frontier;
+}
+
+static void add_frontier(Panel *panel, Runs frontier, Measure measure, const char *label)
+{
+    Curve *curve = panel_add_curve(panel, label, pen_frontier, MARK_LINE);
+    curve->backdrop = true;
+    for (size_t i = 0; frontier.count > 1 && i < frontier.count; i++)
+        curve_add_point(curve, cost_of(frontier.items[i], measure),
+                        error_of(frontier.items[i], measure));
+}
+
+static void add_winners(Panel *panel, Runs frontier, unsigned named, Measure measure)
+{
+    Groups winners = runs_group(frontier, named);
+    for (Runs *runs = winners.items; runs < winners.items + winners.count; runs++) {
+        char *label = run_naming(runs->results, runs->items[0], named);
+        Curve *curve =
+            panel_add_curve(panel, label, run_pen(runs->results, runs->items[0]), MARK_POINTS);
+        runs_spread(runs, MOST_POINTS);
+        for (size_t i = 0; i < runs->count; i++)
+            curve_add_point(curve, cost_of(runs->items[i], measure),
+                            error_of(runs->items[i], measure));
+        free(label);
+    }
+    groups_free(&winners);
+}
+
+static size_t count_groups(Runs runs, unsigned ways)
+{
+    Groups groups = runs_group(runs, ways);
+    size_t count = groups.count;
+    groups_free(&groups);
+    return count;
+}
+
+/* Adds `runs` as one panel, or as several if that would be crowded. */
+static void add_panels(Figure *figure, const Gallery *gallery, Runs runs, Runs frontier,
+                       unsigned split, Measure measure)
+{
+    static const unsigned finer[] = {BY_FAMILY, BY_CONTROL,   BY_PRECISION,
+                                     BY_EVENTS, BY_SUMMATION, BY_STABILISE};
+    unsigned differences = runs_differences(runs);
+    size_t most = split ? MOST_CURVES_IN_PANEL : MOST_CURVES_TOGETHER;
+    for (size_t i = 0; i < COUNT_OF(finer) && count_groups(runs, BY_SCHEME) > most; i++) {
+        if (!(differences & finer[i]))
+            continue;
+        Groups parts = runs_group(runs, finer[i]);
+        for (size_t part = 0; part < parts.count; part++)
+            add_panels(figure, gallery, parts.items[part], frontier, split | finer[i], measure);
+        groups_free(&parts);
+        return;
+    }
+    char *title = split ? run_naming(runs.results, runs.items[0], split) : NULL;
+    Panel *panel = add_cost_panel(figure, gallery, title, runs, measure);
+    add_frontier(panel, frontier, measure, split ? NULL : "frontier");
+    add_methods(panel, runs, BY_METHOD | (differences & BY_OPTIONS), measure);
+}
+
+/* A run can end near the truth, or keep a quantity, and yet have strayed on the way. */
+static void mark_strays(Figure *figure, Runs frontier, Measure measure)
+{
+    Runs strays = runs_where(frontier, record_strays);
+    if (strays.count) {
+        Curve *curve = panel_add_curve(&figure->panels[figure->panel_count - 1], "strays",
+                                       pen_strays, MARK_POINTS);
+        for (size_t i = 0; i < strays.count; i++)
+            curve_add_point(curve, cost_of(strays.items[i], measure),
+                            error_of(strays.items[i], measure));
+        text_printf(
+            &figure->caption,
+            " A black star marks a run of the frontier that strays: at some time, one of its "
+            "states is off by over %g%% of its range.",
+            100 * TRUSTED_SHARE);
+    }
+    runs_free(&strays);
+}
+
+static void draw_cost(Gallery *gallery, Figure *figure, Runs runs, Measure measure)
+{
+    Runs frontier = frontier_of(runs, measure);
+    add_panels(figure, gallery, runs, frontier, 0, measure);
+    if (figure->panel_count > 1) {
+        Panel *panel = add_cost_panel(figure, gallery, string_copy("the frontier"), runs, measure);
+        add_frontier(panel, frontier, measure, NULL);
+        add_winners(panel, frontier, BY_METHOD | (runs_differences(runs) & BY_OPTIONS), measure);
+    }
+    figure->columns = 2;
+    figure->same_x = figure->same_y = figure->key_by_panel = true;
+    text_add(&figure->caption, " Each point is a run; lower and further left is better.");
+    if (frontier.count > 1 || (frontier.count && figure->panel_count > 1)) {
+        text_printf(&figure->caption,
+                    " The frontier, in grey, is the runs that no cheaper "
+                    "run beats, among those whose error is under a tenth of %s.",
+                    measure.error >= ENERGY ? "that quantity's scale in this motion"
+                                            : "the state's range");
+    }
+    mark_strays(figure, frontier, measure);
+    if (measure.error == PATH_ERROR)
+        note_reference_end(figure, runs.items[0]);
+    note_missing_errors(figure, runs, measure.error);
+    if (runs.count > 1)
+        gallery_add(gallery, figure);
+    figure_free(figure);
+    runs_free(&frontier);
+}
+
+static bool is_timed(const Record *run)
+{
+    return run->seconds > 0;
+}
+
+void draw_cost_in_time(Gallery *gallery, Runs runs)
+{
+    Runs timed = runs_where(runs, is_timed);
+    Groups by_cpu = runs_group(timed, BY_CPU);
+    if (by_cpu.count) {
+        Measure measure = measure_for(runs, true);
+        Runs shown = groups_largest(by_cpu);
+        Figure figure = {.name = string_copy("error-vs-time"),
+                         .title = string_copy("error against computing time")};
+        describe_error(&figure, gallery, measure);
+        text_add(&figure.caption,
+                 ", against the median time of the integration. A bar is a 95% interval; "
+                 "where two overlap, the runs tie.");
+        if (by_cpu.count > 1)
+            text_printf(&figure.caption, " Only the %zu runs timed on %s are compared.",
+                        shown.count, shown.items[0]->cpu);
+        draw_cost(gallery, &figure, shown, measure);
+    }
+    groups_free(&by_cpu);
+    runs_free(&timed);
+}
+
+void draw_cost_in_evaluations(Gallery *gallery, Runs runs)
+{
+    Measure measure = measure_for(runs, false);
+    Figure figure = {.name = string_copy("error-vs-evaluations"),
+                     .title = string_copy("error against evaluations")};
+    describe_error(&figure, gallery, measure);
+    text_add(&figure.caption,
+             ", against the count of evaluations. That count is the same on any computer, but "
+             "leaves out a method's other work, such as Jacobians and Taylor coefficients.");
+    draw_cost(gallery, &figure, runs, measure);
+}
+
+void draw_events(Gallery *gallery, Runs runs)
+{
+    Measure measure = measure_for(runs, false);
+    Figure figure = {.name = string_copy("events"),
+                     .title = string_copy("the cost of ignoring events"),
+                     .columns = 2,
+                     .same_x = true,
+                     .same_y = true,
+                     .key_by_panel = true};
+    describe_error(&figure, gallery, measure);
+    text_add(
+        &figure.caption,
+        ", with each event, and each kink or jump in the force, either located or stepped across. "
+        "Stepping across caps the order of any method.");
+    Groups schemes = runs_group(runs, BY_SCHEME & ~BY_EVENTS);
+    unsigned named = BY_METHOD | (runs_differences(runs) & BY_SCHEME & ~BY_EVENTS);
+    size_t pairs = 0;
+    for (Runs *scheme = schemes.items; scheme < schemes.items + schemes.count; scheme++) {
+        if (!(runs_differences(*scheme) & BY_EVENTS) || pairs++ >= MOST_PANELS)
+            continue;
+        Panel *panel = add_cost_panel(
+            &figure, gallery, run_naming(runs.results, scheme->items[0], named), runs, measure);
+        Groups both = runs_group(*scheme, BY_EVENTS);
+        for (Runs *way = both.items; way < both.items + both.count; way++)
+            add_scheme(panel, way, BY_EVENTS, run_pen(runs.results, way->items[0]), measure);
+        groups_free(&both);
+    }
+    note_selection(&figure, figure.panel_count, pairs, "methods");
+    groups_free(&schemes);
+    gallery_add(gallery, &figure);
+}
+
+static int by_x(const void *left, const void *right)
+{
+    const Point *a = left, *b = right;
+    return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : isnan(a->y) - isnan(b->y);
+}
+
+/* Leaves the largest y at each x. */
+static void keep_worst(Curve *curve)
+{
+    if (!curve->count)
+        return;
+    qsort(curve->points, curve->count, sizeof *curve->points, by_x);
+    size_t last = 0;
+    for (size_t i = 1; i < curve->count; i++) {
+        if (curve->points[i].x == curve->points[last].x)
+            curve->points[last].y = fmax(curve->points[last].y, curve->points[i].y);
+        else
+            curve->points[++last] = curve->points[i];
+    }
+    curve->count = last + 1;
+}
+
+static void add_across(Panel *panel, Groups settings, size_t symbol, unsigned named,
+                       Measure measure)
+{
+    for (size_t i = 0; i < settings.count; i++) {
+        Runs runs = settings.items[i];
+        size_t rank = 0, count = 0;
+        for (size_t j = 0; j < settings.count; j++)
+            if (strcmp(settings.items[j].items[0]->method, runs.items[0]->method) == 0) {
+                rank += j < i;
+                count++;
+            }
+        char *label = run_naming(runs.results, runs.items[0], named);
+        Pen pen = run_pen(runs.results, runs.items[0]);
+        pen.colour = pen_shaded(pen, rank, count).colour;
+        Curve *curve = panel_add_curve(panel, label, pen, MARK_JOINED_POINTS);
+        for (size_t run = 0; run < runs.count; run++)
+            curve_add_point(curve, runs.items[run]->values[symbol],
+                            error_of(runs.items[run], measure));
+        keep_worst(curve);
+        curve->mark = curve->count > MOST_POINTS ? MARK_LINE : MARK_JOINED_POINTS;
+        free(label);
+    }
+}
+
+static bool takes_three_values(Runs runs, size_t symbol)
+{
+    double first = runs.items[0]->values[symbol], second = first;
+    for (size_t i = 1; i < runs.count; i++) {
+        double value = runs.items[i]->values[symbol];
+        if (value != first && value != second && second != first)
+            return true;
+        second = value != first ? value : second;
+    }
+    return false;
+}
+
+void draw_across_cases(Gallery *gallery, Runs runs)
+{
+    const Manifest *manifest = &runs.results->manifest;
+    Measure measure = measure_for(runs, false);
+    Figure figure = {.name = string_copy("error-by-case"),
+                     .title = string_copy("error across the sweep"),
+                     .same_y = true};
+    describe_error(&figure, gallery, measure);
+    text_add(&figure.caption,
+             ", against each swept value. Where other values vary too, the worst run is shown.");
+    Groups settings = runs_group(runs, BY_SCHEME | BY_TYPED_SETTING);
+    size_t count = settings.count;
+    groups_spread(&settings, MOST_CURVES_TOGETHER);
+    note_selection(&figure, settings.count, count, "methods and settings");
+    note_missing_errors(&figure, runs, measure.error);
+    unsigned named = BY_METHOD | BY_TYPED_SETTING | (runs_differences(runs) & BY_OPTIONS);
+    for (size_t i = 0; i < manifest->parameter_count + manifest->dim; i++)
+        if (manifest->symbols[i].swept && takes_three_values(runs, i) &&
+            figure.panel_count < MOST_PANELS) {
+            Panel *panel = figure_add_panel(&figure, NULL, swept_scale(gallery, i),
+                                            measure_scale(gallery, runs, measure));
+            add_across(panel, settings, i, named, measure);
+        }
+    groups_free(&settings);
+    gallery_add(gallery, &figure);
+}

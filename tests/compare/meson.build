@@ -1,0 +1,2 @@
+unit_tests += ['compare/costs']
+e2e_tests += ['compare/compare']

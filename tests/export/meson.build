@@ -1,0 +1,1 @@
+e2e_tests += ['export/engines', 'export/interface', 'export/python']
