@@ -1,4 +1,7 @@
+subdir('attractor')
+subdir('linear')
 sources += files(
+  'accurate.c',
   'between.c',
   'contacts.c',
   'course.c',

@@ -47,6 +47,9 @@ typedef struct {
     double last;   /* the time of the last firing */
     double period_error, true_count;
     bool miscounted; /* by more than a firing at the very end */
+    /* The states at its firings, held against those of accurate runs: see docs/sections.md. */
+    double section_distance, section_scatter, section_points;
+    double true_cycle; /* that both accurate runs have; infinite if neither has one */
 } EventRecord;
 
 /* A number that does not apply is NaN, and such a string is "".

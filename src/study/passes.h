@@ -36,6 +36,8 @@ static inline EnsembleJob study_ensemble(const Study *study, const PlannedRun *j
 
 /* Each stores what it finishes, and skips what is stored already. */
 Status recording_pass(const Study *study, Error *err);
+Status lyapunov_pass(const Study *study, Error *err);
+Status stability_pass(const Study *study, Error *err);
 Status timing_pass(const Study *study, Error *err);
 
 #endif

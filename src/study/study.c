@@ -64,6 +64,10 @@ static Status run_passes(Study *study, Results *results, Error *err)
     if (options->resume)
         take_stored_records(study);
     status = recording_pass(study, err);
+    if (status == OK)
+        status = lyapunov_pass(study, err);
+    if (status == OK)
+        status = stability_pass(study, err);
     if (status == OK && options->timing)
         status = timing_pass(study, err);
     if (status == OK) {

@@ -32,6 +32,10 @@ void judge_results(Results *results)
         judge_instability,
         judge_failures,
         judge_damping,
+        judge_false_chaos,
+        judge_chaos,
+        judge_sections,
+        judge_thresholds,
         judge_straying,
         judge_firing_counts,
         /* What could mislead. */

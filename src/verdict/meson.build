@@ -1,4 +1,5 @@
 sources += files(
+  'chaos.c',
   'cheapest.c',
   'constraints.c',
   'convergence.c',
@@ -15,8 +16,10 @@ sources += files(
   'powers.c',
   'quantities.c',
   'reading.c',
+  'sections.c',
   'statement.c',
   'stiffness.c',
+  'thresholds.c',
   'trends.c',
   'troubles.c',
   'wording.c',

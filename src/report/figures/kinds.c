@@ -17,18 +17,24 @@ typedef enum {
 enum { FEW_CASES = 6, SPREAD_CASES = 3, MOST_QUANTITIES = 8 /* besides the energy */ };
 
 /* In the report's order. */
-typedef enum { MANY_STARTS, COST, OVER_TIME, THE_MOTION, RUN_BY_RUN, SECTION_COUNT } ReportSection;
+typedef enum {
+    LONG_RUN,
+    MANY_STARTS,
+    COST,
+    OVER_TIME,
+    THE_MOTION,
+    RUN_BY_RUN,
+    SECTION_COUNT
+} ReportSection;
 
 /* A section with an `ending` is repeated for each quantity after the energy, and its heading is
  * then the quantity's name and that ending. */
 static const struct {
     const char *heading, *ending;
 } sections[SECTION_COUNT] = {
-    [MANY_STARTS] = {"Many starts", ", from many starts"},
-    [COST] = {"Accuracy and cost", NULL},
-    [OVER_TIME] = {"Energy", ""},
-    [THE_MOTION] = {"The motion", NULL},
-    [RUN_BY_RUN] = {"Energy, run by run", ", run by run"},
+    [LONG_RUN] = {"The long run", NULL},  [MANY_STARTS] = {"Many starts", ", from many starts"},
+    [COST] = {"Accuracy and cost", NULL}, [OVER_TIME] = {"Energy", ""},
+    [THE_MOTION] = {"The motion", NULL},  [RUN_BY_RUN] = {"Energy, run by run", ", run by run"},
 };
 
 typedef struct {
@@ -38,6 +44,11 @@ typedef struct {
 } Kind;
 
 static const Kind kinds[] = {
+    {LONG_RUN, ENSEMBLES, draw_bifurcations},
+    {LONG_RUN, EVERY_CASE, draw_firings_by_case},
+    {LONG_RUN, SOME_CASES, draw_sections},
+    {LONG_RUN, SOME_CASES, draw_lyapunov},
+    {LONG_RUN, EVERY_CASE, draw_lyapunov_by_case},
     {MANY_STARTS, ENSEMBLES, draw_ensembles},
     {COST, SOME_CASES, draw_cost_in_time},
     {COST, SOME_CASES, draw_cost_in_evaluations},

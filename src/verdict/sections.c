@@ -1,0 +1,6 @@
+#include "verdict/judge.h"
+
+void judge_sections(Judge *judge)
+{
+    (void)judge;
+}

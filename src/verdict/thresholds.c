@@ -1,0 +1,6 @@
+#include "verdict/judge.h"
+
+void judge_thresholds(Judge *judge)
+{
+    (void)judge;
+}
