@@ -152,6 +152,9 @@ FiringFinder *firing_finder_new(const Stepper *stepper, const Problem *problem,
         *recording =
             (Recording){finder, r, &system->events[compiled->events[r]],
                         .after = finder->values[2 * r], .every = finder->values[2 * r + 1]};
+        if (recording->event->when == EXPR_NONE) /* a run may go on from part of the way */
+            recording->ticks =
+                fmax(0, ceil((problem->start.hi - recording->after) / recording->every));
         recording->walk = trigger_walk_new(recording->event->direction, recording->after,
                                            finder->epsilon, sample_aside, recording);
     }
@@ -164,12 +167,17 @@ static void report(const FiringFinder *finder, const Event *event, const double 
                             row);
 }
 
+static void add_quantities(FiringFinder *finder, double *row)
+{
+    evaluate(finder, &finder->compiled->quantities, row);
+    for (size_t q = 0; q < finder->system->quantity_count; q++)
+        row[ROW_VALUE(finder->system->dim, q)] = finder->values[q];
+}
+
 static void report_aside(FiringFinder *finder, const Recording *recording)
 {
     step_aside(finder, recording->next);
-    evaluate(finder, &finder->compiled->quantities, finder->row);
-    for (size_t q = 0; q < finder->system->quantity_count; q++)
-        finder->row[ROW_VALUE(finder->system->dim, q)] = finder->values[q];
+    add_quantities(finder, finder->row);
     report(finder, recording->event, finder->row);
 }
 
@@ -261,6 +269,38 @@ void firing_finder_see(void *context, const double *rows, size_t count)
         }
         memcpy(finder->from, row, width * sizeof *row);
     }
+}
+
+/* The end of a step that could hold its next tick. For a trigger that swings within a step, the
+ * kernel's own test is not enough, so every step is wanted. */
+static double wake_of(const Recording *recording, double step)
+{
+    if (recording->event->when != EXPR_NONE)
+        return recording->walk.stride > step || recording->walk.crowded ? INFINITY : -INFINITY;
+    double tick = recording->after + recording->ticks * recording->every;
+    return tick - 2 * slack_at(recording->finder, tick);
+}
+
+double firing_finder_look(FiringFinder *finder, const double *from, const double *to)
+{
+    size_t count = finder->compiled->count, bytes = (ROW_STATE + finder->system->dim) * sizeof *to;
+    if (finder->missed)
+        return INFINITY;
+    if (from[ROW_TIME] > finder->from[ROW_TIME]) {
+        evaluate(finder, &finder->compiled->triggers, from);
+        for (size_t r = 0; r < count; r++)
+            trigger_walk_skip(&finder->each[r].walk, sample_of(&finder->each[r], from[ROW_TIME]),
+                              to[ROW_TIME] - from[ROW_TIME]);
+    }
+    memcpy(finder->from, from, bytes);
+    search_step(finder, to);
+    memcpy(finder->from, to, bytes);
+    add_quantities(finder, finder->from);
+    report_pending(finder, SIZE_MAX);
+    double wake = INFINITY;
+    for (size_t r = 0; r < count; r++)
+        wake = fmin(wake, wake_of(&finder->each[r], to[ROW_TIME] - from[ROW_TIME]));
+    return wake;
 }
 
 bool firing_finder_finish(FiringFinder *finder)

@@ -26,6 +26,9 @@ typedef struct FiringFinder FiringFinder;
 FiringFinder *firing_finder_new(const Stepper *stepper, const Problem *problem,
                                 const Observer *observer);
 void firing_finder_see(void *context, const double *rows, size_t count);
+/* In place of that, if no event acts: Batch.look, for one member. The first step has no length, and
+ * the observer is shown no rows. */
+double firing_finder_look(FiringFinder *finder, const double *from, const double *to);
 /* Call it after the last row. Frees the finder, and gives false if it had to miss some firings. */
 bool firing_finder_finish(FiringFinder *finder);
 

@@ -28,7 +28,7 @@ Formulation formulation_of(const Scheme *scheme, const System *system, int vecto
         return form;
     form.member_lanes = scheme->lanes && engine->member_lanes && !scheme->adaptive &&
                         scheme->stabilise == STABILISE_NONE &&
-                        !(scheme->locate_events && system->switch_count) && !system->event_count &&
+                        !(scheme->locate_events && system->switch_count) && !system->events_act &&
                         !(method->traits & METHOD_NEEDS_CONSERVATION);
     if (form.member_lanes)
         form.lanes = vector_lanes;

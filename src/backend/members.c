@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "backend/host.h"
+#include "backend/lane_firings.h"
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/memory.h"
@@ -70,7 +71,10 @@ static void run_in_lanes(const Stepper *stepper, const Problem *problem, const M
             continue;
         }
         host.parameters = parameters + first * parameter_count;
+        LaneFirings *firings = members->observer ? lane_firings_new(stepper, problem, &batch) : NULL;
         stepper->kernel->run_batch(&host.job, &batch);
+        if (firings)
+            total->missed_firings |= !lane_firings_finish(firings, members->observer + first);
         counts_add(&total->counts, &host.job.counts);
         if (interrupted() || clock_seconds() > host.deadline) /* a short batch may never poll */
             host.job.ending = END_STOPPED;
@@ -123,7 +127,7 @@ static void run_one_by_one(const Stepper *stepper, const Problem *problem, const
         for (size_t i = 0; i < width; i++)
             values[i] = wide_of(members->values[member * width + i]);
         ChangeWatch watch = {stepper->system, changes_of(members, member, stepper->system),
-                             members->observer};
+                             members->observer ? members->observer + member : NULL};
         const Observer observer = {watch_changes, &watch, watch.next ? pass_firing : NULL};
         for (size_t q = 0; watch.largest && q < stepper->system->quantity_count; q++)
             watch.largest[q] = NAN;

@@ -9,6 +9,7 @@ sources += files(
   'gsl_newton.c',
   'host.c',
   'isolate.c',
+  'lane_firings.c',
   'members.c',
   'poles.c',
   'scheme.c',

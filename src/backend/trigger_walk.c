@@ -87,6 +87,13 @@ void trigger_walk_extend(TriggerWalk *walk, TriggerSample end)
         walk->stride = (end.t - walk->at.t) / FIRST_STRIDES;
 }
 
+void trigger_walk_skip(TriggerWalk *walk, TriggerSample end, double step)
+{
+    walk->end = end;
+    walk->stride = fmax(walk->stride, 2 * step);
+    move_to(walk, end);
+}
+
 /* The end of the next interval, which is short enough to hide no crossing. Since the stride no more
  * than doubles, it cannot leap a whole period of the trigger unnoticed. */
 static TriggerSample look_ahead(TriggerWalk *walk)

@@ -33,6 +33,8 @@ TriggerWalk trigger_walk_new(EventDirection direction, double after, double epsi
                              TriggerSampler sample, void *context);
 /* Starts a step, or at the first call, the run. */
 void trigger_walk_extend(TriggerWalk *walk, TriggerSample end);
+/* Passes over steps of length `step` that are known to hide no crossing. */
+void trigger_walk_skip(TriggerWalk *walk, TriggerSample end, double step);
 /* The time of the next firing in this step; infinite if there is none. */
 double trigger_walk_next(TriggerWalk *walk);
 

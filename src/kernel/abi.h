@@ -120,6 +120,14 @@ typedef struct {
     double *final;
     double *changes; /* the largest of each quantity; NULL skips the quantities */
     Ending *endings;
+
+    /* For events that only record; `look` is NULL if their firings are not wanted. It is shown a
+     * member's step, by a time and a state at each end, if a trigger comes near 0 there or the step
+     * ends at or past the member's wake. It gives the next wake. */
+    double (*look)(void *host, size_t member, const double *from, const double *to);
+    void *host;
+    double *wakes;
+    double *extents; /* out: each member's lowest states, and then its highest */
 } Batch;
 
 /* Exported as `pendulab_kernel`. It has either `run` or `run_batch`. */
@@ -127,6 +135,7 @@ typedef struct {
     void (*run)(Job *job);
     void (*run_batch)(Job *job, const Batch *batch);
     size_t batch_size, scratch_bytes;
+    void (*run_member)(Job *job); /* beside run_batch: a batch of one, which shows no rows */
 } Kernel;
 
 #endif

@@ -263,6 +263,8 @@ void write_system(SourceWriter *writer)
     if (locate || system->events_act)
         write_watched(writer, held, rhs, change->to_state);
     write_events(writer, &emitter);
+    if (writer->form.member_lanes)
+        write_recorded(writer, &emitter, rhs, change->to_state);
     if (system->sliding)
         write_sliding(writer, &held, change);
 

@@ -83,6 +83,28 @@ void write_watched(SourceWriter *writer, Emitter emitter, const Expr *rhs, const
     free(events.items);
 }
 
+void write_recorded(SourceWriter *writer, const Emitter *emitter, const Expr *rhs,
+                    const Expr *to_state)
+{
+    const System *system = writer->system;
+    Expr *roots = allocate(2 * system->event_count, sizeof *roots);
+    size_t count = 0;
+    for (size_t e = 0; e < system->event_count; e++) {
+        Expr when = system->events[e].when;
+        if (when == EXPR_NONE)
+            continue;
+        if (to_state)
+            expr_substitute(system->graph, &when, 1, to_state, &when);
+        roots[count++] = when;
+        roots[count++] = rate_along(system, rhs, when);
+    }
+    source_define(writer, "RECORDINGS", system->event_count);
+    source_define(writer, "RECORDED_CROSSINGS", count / 2);
+    if (count)
+        emit_function(&writer->body, emitter, "model_recorded", roots, count);
+    free(roots);
+}
+
 static void write_traits(SourceWriter *writer, ActingEvents events)
 {
     static const char *const names[] = {"EVENT_INDEX", "EVENT_TICKS", "EVENT_RISES", "EVENT_FALLS",

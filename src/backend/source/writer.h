@@ -29,6 +29,9 @@ void write_constraints(SourceWriter *writer, Emitter emitter);
 void write_series(SourceWriter *writer, const Emitter *emitter, const Expr *rhs);
 /* `to_state` is NULL if the stepper's state is the system's. */
 void write_watched(SourceWriter *writer, Emitter emitter, const Expr *rhs, const Expr *to_state);
+/* For members in lanes: the triggers of the events that only record, each with its rate. */
+void write_recorded(SourceWriter *writer, const Emitter *emitter, const Expr *rhs,
+                    const Expr *to_state);
 void write_events(SourceWriter *writer, const Emitter *emitter);
 void write_tables(SourceWriter *writer);
 /* A table of `count` numbers, in rows of `row_length` unless that is 0. Skipped if NULL. */

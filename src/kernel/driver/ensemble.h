@@ -5,6 +5,8 @@
 
 #include "driver/guards.h"
 
+#include "driver/lookout.h"
+
 enum { PACKS = DIM <= 4 ? 2 : 1 };
 
 typedef struct {
@@ -13,6 +15,7 @@ typedef struct {
     RunState run;
     real z[DIM], changes[QUANTITIES];
     GuardValues guards;
+    Lookout lookout;
     mask singular, unsolved;
     size_t first, count; /* their places in the batch, and its size */
 } LaneMembers;
@@ -30,6 +33,10 @@ INLINE void load_members(LaneMembers *members, Job *job, const Batch *batch, siz
     take_tables(job);
     set_up(&members->setup, values, t, values + PARAMETERS, members->z);
     read_guards(&members->guards, &members->setup, t, members->z);
+    if (RECORDINGS && batch->look) {
+        start_lookout(&members->lookout, &members->setup, t, members->z);
+        members->lookout.wake = wakes_of(batch, first);
+    }
     members->run.job = job;
     members->first = first;
     members->count = batch->count;
@@ -51,7 +58,20 @@ INLINE void watch_members(LaneMembers *members, scalar from_t, const real from[D
     members->singular = singular;
 }
 
-INLINE void step_members(LaneMembers *members, const StepGrid *grid, uint64_t n, bool measured)
+INLINE void look_out(LaneMembers *members, const Batch *batch, scalar from_t, const real from[DIM],
+                     scalar t)
+{
+    mask due = step_may_fire(&members->lookout, &members->setup, t, t - from_t, members->z) &
+               is_finite(members->z) & (members->singular == 0);
+    if (__builtin_expect(!REAL(any)(due), 1))
+        return;
+    StepEnds ends = step_ends(from_t, from, t, members->z);
+    Setup setup = members->setup;
+    show_steps(batch, &setup, &ends, &due, members->first);
+    members->lookout.wake = wakes_of(batch, members->first);
+}
+
+INLINE void step_members(LaneMembers *members, const Batch *batch, const StepGrid *grid, uint64_t n)
 {
     RunState *run = &members->run;
     run->constants = members->setup.constants;
@@ -70,7 +90,9 @@ INLINE void step_members(LaneMembers *members, const StepGrid *grid, uint64_t n,
     scalar t = grid_time(grid, n + 1);
     if (GUARD_COMPONENTS && run->job->has_pole)
         watch_members(members, grid_time(grid, n), before, t);
-    if (measured) {
+    if (RECORDINGS && batch->look)
+        look_out(members, batch, grid_time(grid, n), before, t);
+    if (batch->changes) {
         real y[DIM], values[QUANTITIES];
         state_of(&members->setup, t, members->z, y);
         quantities_of(&members->setup, t, y, values);
@@ -95,16 +117,20 @@ INLINE void store_members(const LaneMembers *members, Job *job, const Batch *bat
                                                            : job->ending;
         for (int i = 0; i < DIM; i++)
             batch->final[member * DIM + i] = y[i][lane];
+        for (int i = 0; RECORDINGS && batch->look && i < DIM; i++) {
+            batch->extents[2 * member * DIM + i] = members->lookout.low[i][lane];
+            batch->extents[(2 * member + 1) * DIM + i] = members->lookout.high[i][lane];
+        }
         for (int q = 0; batch->changes && q < QUANTITIES; q++)
             batch->changes[member * QUANTITIES + q] = members->changes[q][lane];
         job->counts.evaluations += (double)members->run.evaluations[lane];
     }
 }
 
-static void run_batch(Job *job, const Batch *batch)
+static void run_batch(Job *job, const Batch *given)
 {
+    const Batch own = *given, *batch = &own; /* so that its members can stay in registers */
     const StepGrid grid = grid_of(job);
-    const bool measured = batch->changes != NULL;
     LaneMembers packs[PACKS];
     UNROLLED_FOR(size_t p = 0; p < PACKS; p++)
         load_members(&packs[p], job, batch, p * PACK_LANES, grid.start);
@@ -114,7 +140,7 @@ static void run_batch(Job *job, const Batch *batch)
     for (uint64_t granted = job->granted; n < grid.count && job->ending == END_DONE;) {
         for (uint64_t stop = grid.count - n < granted ? grid.count : n + granted; n < stop; n++)
             UNROLLED_FOR(size_t p = 0; p < PACKS; p++)
-                step_members(&packs[p], &grid, n, measured);
+                step_members(&packs[p], batch, &grid, n);
         if (n < grid.count && (granted = job->poll(job->host)) == 0)
             job->ending = END_STOPPED;
     }
@@ -125,7 +151,20 @@ static void run_batch(Job *job, const Batch *batch)
         store_members(&packs[p], job, batch, p * PACK_LANES, job->t_reached);
 }
 
+static void run_member(Job *job)
+{
+    double values[PARAMETERS + DIM], final[DIM];
+    for (size_t i = 0; i < PARAMETERS + DIM; i++)
+        values[i] = job->values[3 * i];
+    Ending ending;
+    run_batch(job, &(Batch){.count = 1, .values = values, .final = final, .endings = &ending});
+    job->ending = ending;
+    for (size_t i = 0; i < (size_t)3 * DIM; i++)
+        job->final[i] = i % 3 ? 0 : final[i / 3];
+}
+
 __attribute__((visibility("default"))) const Kernel pendulab_kernel = {
     .run_batch = run_batch,
     .batch_size = (size_t)PACKS * PACK_LANES,
+    .run_member = RECORDINGS ? run_member : NULL,
 };

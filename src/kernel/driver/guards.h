@@ -52,11 +52,10 @@ INLINE StepEnds step_ends(scalar from_t, const real from[DIM], scalar to_t, cons
     return ends;
 }
 
-/* `member` is the place in its batch of the run in `lane`; both are 0 for a single run. */
-OUTLINE __attribute__((cold)) bool passed_pole(const Job *job, const Setup *setup,
-                                               const StepEnds *ends, size_t lane, size_t member)
+/* The time and the system's state at each end, in one lane. */
+INLINE void step_points(double points[2][ROW_STATE + DIM], const Setup *setup, const StepEnds *ends,
+                        size_t lane)
 {
-    double points[2][ROW_STATE + DIM];
     for (int end = 0; end < 2; end++) {
         real y[DIM];
         state_of(setup, ends->t[end], ends->z[end], y);
@@ -69,6 +68,14 @@ OUTLINE __attribute__((cold)) bool passed_pole(const Job *job, const Setup *setu
 #endif
     }
     (void)lane;
+}
+
+/* `member` is the place in its batch of the run in `lane`; both are 0 for a single run. */
+OUTLINE __attribute__((cold)) bool passed_pole(const Job *job, const Setup *setup,
+                                               const StepEnds *ends, size_t lane, size_t member)
+{
+    double points[2][ROW_STATE + DIM];
+    step_points(points, setup, ends, lane);
     return job->has_pole(job->host, member, points[0], points[1]);
 }
 

@@ -33,7 +33,7 @@ ShardMembers shard_members_new(const EnsembleJob *job)
     share.count = (sweep->member_count + share.stride - 1 - share.first) / share.stride;
     const Scheme *scheme = &job->run->scheme;
     size_t group =
-        scheme->adaptive || !engine_of(scheme->method)->member_lanes || system->event_count
+        scheme->adaptive || !engine_of(scheme->method)->member_lanes || system->events_act
             ? THREAD_GROUP
             : LANE_GROUP;
     size_t size = (size_t)fmin((double)share.count / BLOCKS_WANTED,
@@ -98,7 +98,7 @@ static void keep_first_note(Outcome *total, const char *note, size_t length)
 
 /* Members first ... end - 1 of the block, whose values are sound. */
 static void step_members(MemberBlock *block, const ShardMembers *share, size_t first, size_t end,
-                         const bool *conserved, const Observer *observer, double deadline)
+                         const bool *conserved, const Observer *observers, double deadline)
 {
     static const char out_of_time[] = "the ensemble passed its time_limit";
     const EnsembleJob *job = share->job;
@@ -111,7 +111,7 @@ static void step_members(MemberBlock *block, const ShardMembers *share, size_t f
         .final = block->final + first * share->system->dim,
         .status = block->status + first,
         .changes = block->errors ? block->errors + first * share->system->quantity_count : NULL,
-        .observer = observer,
+        .observer = observers,
     };
     Outcome outcome = {0}, *total = &block->total;
     if (left > 0)
@@ -142,11 +142,17 @@ static void step_members(MemberBlock *block, const ShardMembers *share, size_t f
 static void record_members(MemberBlock *block, const ShardMembers *share, size_t first, size_t end,
                            const BlockRecording *recording, double deadline)
 {
-    for (size_t i = first; i < end; i++) {
-        MemberEvents *events = member_events_new(block, share, i, recording->firings);
-        Observer observer = member_events_observer(events);
-        step_members(block, share, i, i + 1, recording->conserved, &observer, deadline);
-        member_events_finish(events);
+    for (size_t count; first < end; first += count) {
+        MemberEvents *events[LANE_GROUP];
+        Observer observers[LANE_GROUP];
+        count = end - first < LANE_GROUP ? end - first : LANE_GROUP;
+        for (size_t i = 0; i < count; i++) {
+            events[i] = member_events_new(block, share, first + i, recording->firings);
+            observers[i] = member_events_observer(events[i]);
+        }
+        step_members(block, share, first, first + count, recording->conserved, observers, deadline);
+        for (size_t i = 0; i < count; i++)
+            member_events_finish(events[i]);
     }
 }
 
@@ -166,7 +172,8 @@ MemberBlock member_block_run(const ShardMembers *share, size_t number,
     };
     if (recording && share->system->event_count) {
         block.firings = allocate(count * share->system->user_event_count, sizeof(EventRecord));
-        block.last_values = allocate(count * share->system->quantity_count, sizeof(double));
+        if (share->system->events_act)
+            block.last_values = allocate(count * share->system->quantity_count, sizeof(double));
         for (size_t i = 0; i < count * share->system->user_event_count; i++)
             block.firings[i] = (EventRecord){.count = 0, .period = NAN, .cycle = NAN};
     }
@@ -175,7 +182,7 @@ MemberBlock member_block_run(const ShardMembers *share, size_t number,
     for (size_t first = 0, end; first < count; first = end + 1) {
         for (end = first; end < count && block.status[end] == RUN_OK;)
             end++;
-        if (recording && block.last_values)
+        if (recording && block.firings)
             record_members(&block, share, first, end, recording, deadline);
         else if (end > first)
             step_members(&block, share, first, end, conserved, NULL, deadline);

@@ -25,8 +25,8 @@ typedef struct {
     size_t count;
     double *values, *final;
     double *errors; /* of each quantity; NaN unless it is conserved, and NULL unless asked for */
-    /* If a system with events is recorded, else NULL: what the user's did, and each quantity in
-     * the last row. */
+    /* If a system with events is recorded, else NULL: what the user's did and, if some act, each
+     * quantity in the last row. */
     EventRecord *firings;
     double *last_values;
     RunStatus *status;

@@ -38,7 +38,7 @@ static void see(void *context, const double *rows, size_t count)
     const MemberEvents *events = context;
     const System *system = events->system;
     firing_log_see(events->log, rows, count);
-    for (size_t q = 0; count && q < system->quantity_count; q++)
+    for (size_t q = 0; count && system->events_act && q < system->quantity_count; q++)
         events->block->last_values[events->member * system->quantity_count + q] =
             rows[(count - 1) * row_width(system) + ROW_VALUE(system->dim, q)];
 }

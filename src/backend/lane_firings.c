@@ -1,0 +1,134 @@
+#include "backend/lane_firings.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "backend/host.h"
+#include "base/memory.h"
+
+enum { BACKLOG_NUMBERS = 1 << 14 }; /* in memory, for one member */
+
+/* One member's firings, which wait for its turn. Each is the event's index, and then a row. */
+typedef struct {
+    size_t width;
+    double *latest;
+    size_t count; /* of its numbers */
+    FILE *earlier; /* NULL until `latest` has been full */
+    bool lost;
+} Backlog;
+
+typedef struct {
+    Wide *values;
+    Backlog backlog;
+    Observer observer;
+    FiringFinder *finder;
+} Lane;
+
+struct LaneFirings {
+    const System *system;
+    Batch *batch;
+    Kernel aside;
+    Stepper single; /* the same kernel, for one member's side steps */
+    Lane *each;
+};
+
+static void hold_firing(void *context, size_t event, const double *row)
+{
+    Backlog *backlog = context;
+    if (backlog->count >= BACKLOG_NUMBERS && !backlog->lost) {
+        backlog->earlier = backlog->earlier ? backlog->earlier : tmpfile();
+        backlog->lost = !backlog->earlier ||
+                        fwrite(backlog->latest, sizeof(double), backlog->count,
+                               backlog->earlier) != backlog->count;
+        free(backlog->latest);
+        backlog->latest = NULL;
+        backlog->count = 0;
+    }
+    if (backlog->lost)
+        return;
+    *APPEND(backlog->latest, backlog->count) = (double)event;
+    for (size_t i = 0; i + 1 < backlog->width; i++)
+        *APPEND(backlog->latest, backlog->count) = row[i];
+}
+
+/* Frees the backlog, and gives whether it was whole. */
+static bool hand_over(Backlog *backlog, const Observer *observer)
+{
+    if (backlog->earlier) {
+        double *entry = allocate(backlog->width, sizeof *entry);
+        bool readable = fseek(backlog->earlier, 0, SEEK_SET) == 0;
+        while (readable && fread(entry, backlog->width * sizeof *entry, 1, backlog->earlier) == 1)
+            observer->fired(observer->context, (size_t)entry[0], entry + 1);
+        backlog->lost |= !readable || ferror(backlog->earlier);
+        fclose(backlog->earlier);
+        free(entry);
+    }
+    for (size_t i = 0; !backlog->lost && i < backlog->count; i += backlog->width)
+        observer->fired(observer->context, (size_t)backlog->latest[i], backlog->latest + i + 1);
+    free(backlog->latest);
+    return !backlog->lost;
+}
+
+static double look(void *host, size_t member, const double *from, const double *to)
+{
+    const LaneFirings *lanes = host;
+    return firing_finder_look(lanes->each[member].finder, from, to);
+}
+
+LaneFirings *lane_firings_new(const Stepper *stepper, const Problem *problem, Batch *batch)
+{
+    const System *system = stepper->system;
+    size_t symbols = system->parameter_count + system->dim, width = 1 + row_width(system);
+    LaneFirings *lanes = allocate(1, sizeof *lanes);
+    *lanes = (LaneFirings){
+        system, batch, {.run = stepper->kernel->run_member}, *stepper,
+        allocate(batch->count, sizeof(Lane))};
+    lanes->single.kernel = &lanes->aside;
+    batch->look = look;
+    batch->host = lanes;
+    batch->wakes = allocate(batch->count, sizeof *batch->wakes);
+    batch->extents = allocate(batch->count * 2 * system->dim, sizeof *batch->extents);
+
+    double *start = allocate(ROW_STATE + system->dim, sizeof *start);
+    for (size_t member = 0; member < batch->count; member++) {
+        const double *values = batch->values + member * symbols;
+        Lane *lane = &lanes->each[member];
+        Problem own = *problem;
+        own.values = lane->values = allocate(symbols, sizeof *lane->values);
+        for (size_t i = 0; i < symbols; i++)
+            lane->values[i] = wide_of(values[i]);
+        lane->backlog = (Backlog){.width = width};
+        lane->observer = (Observer){.context = &lane->backlog, .fired = hold_firing};
+        lane->finder = firing_finder_new(&lanes->single, &own, &lane->observer);
+        start[ROW_TIME] = problem->start.hi;
+        memcpy(start + ROW_STATE, values + system->parameter_count, system->dim * sizeof *start);
+        batch->wakes[member] = firing_finder_look(lane->finder, start, start);
+    }
+    free(start);
+    return lanes;
+}
+
+bool lane_firings_finish(LaneFirings *lanes, const Observer *observers)
+{
+    Batch *batch = lanes->batch;
+    size_t dim = lanes->system->dim, width = row_width(lanes->system);
+    double *rows = allocate(2 * width, sizeof *rows);
+    bool whole = true;
+    for (size_t member = 0; member < batch->count; member++) {
+        Lane *lane = &lanes->each[member];
+        for (size_t end = 0; end < 2; end++)
+            memcpy(rows + end * width + ROW_STATE, batch->extents + (2 * member + end) * dim,
+                   dim * sizeof *rows);
+        observers[member].see(observers[member].context, rows, 2);
+        whole &= firing_finder_finish(lane->finder);
+        whole &= hand_over(&lane->backlog, &observers[member]);
+        free(lane->values);
+    }
+    free(rows);
+    free(batch->wakes);
+    free(batch->extents);
+    free(lanes->each);
+    free(lanes);
+    return whole;
+}
