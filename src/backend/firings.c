@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "backend/firing_row.h"
 #include "backend/host.h"
 #include "backend/side_step.h"
 #include "backend/source/triggers.h"
@@ -69,6 +70,7 @@ struct FiringFinder {
     const Recordings *compiled;
     const Observer *observer;
     SideStepper *side;
+    bool own_steps; /* the side steps are the method's, and not a stand-in's */
     double epsilon, deadline;
     Recording *each;
     bool missed;
@@ -132,12 +134,13 @@ FiringFinder *firing_finder_new(const Stepper *stepper, const Problem *problem,
         .compiled = compiled,
         .observer = observer,
         .side = compiled->count ? side_stepper_for_any(stepper, problem) : NULL,
+        .own_steps = !stepper->stand_in,
         .epsilon = fmax(DBL_EPSILON, precisions[stepper->scheme.precision].epsilon),
         .deadline = problem->time_limit > 0 ? clock_seconds() + problem->time_limit : INFINITY,
         .each = allocate(compiled->count, sizeof(Recording)),
-        .from = allocate(row_width(system), sizeof(double)),
+        .from = allocate(firing_width(system), sizeof(double)),
         .parameters = allocate(system->parameter_count, sizeof(double)),
-        .row = allocate(row_width(system), sizeof(double)),
+        .row = allocate(firing_width(system), sizeof(double)),
         .values =
             allocate(TRIGGER_PARTS * compiled->count + system->quantity_count, sizeof(double)),
         .work =
@@ -174,9 +177,20 @@ static void add_quantities(FiringFinder *finder, double *row)
         row[ROW_VALUE(finder->system->dim, q)] = finder->values[q];
 }
 
+static void add_blur(FiringFinder *finder)
+{
+    double *blur = finder->row + firing_blur_place(finder->system);
+    bool known =
+        finder->own_steps && side_step(finder->side, finder->row, finder->to[ROW_TIME], blur);
+    for (size_t i = 0; i < finder->system->dim; i++)
+        blur[i] = known ? fabs(blur[i] - finder->to[ROW_STATE + i]) : 0;
+}
+
 static void report_aside(FiringFinder *finder, const Recording *recording)
 {
+    memcpy(finder->row, finder->from, row_width(finder->system) * sizeof *finder->row);
     step_aside(finder, recording->next);
+    add_blur(finder);
     add_quantities(finder, finder->row);
     report(finder, recording->event, finder->row);
 }

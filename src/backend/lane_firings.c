@@ -4,12 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "backend/firing_row.h"
 #include "backend/host.h"
 #include "base/memory.h"
 
 enum { BACKLOG_NUMBERS = 1 << 14 }; /* in memory, for one member */
 
-/* One member's firings, which wait for its turn. Each is the event's index, and then a row. */
+/* One member's firings, which wait for its turn. Each is the event's index, and then its row. */
 typedef struct {
     size_t width;
     double *latest;
@@ -79,7 +80,7 @@ static double look(void *host, size_t member, const double *from, const double *
 LaneFirings *lane_firings_new(const Stepper *stepper, const Problem *problem, Batch *batch)
 {
     const System *system = stepper->system;
-    size_t symbols = system->parameter_count + system->dim, width = 1 + row_width(system);
+    size_t symbols = system->parameter_count + system->dim, width = 1 + firing_width(system);
     LaneFirings *lanes = allocate(1, sizeof *lanes);
     *lanes = (LaneFirings){
         system, batch, {.run = stepper->kernel->run_member}, *stepper,

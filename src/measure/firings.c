@@ -3,19 +3,17 @@
 #include <math.h>
 #include <string.h>
 
+#include "backend/firing_row.h"
 #include "base/memory.h"
-#include "measure/rows.h"
+#include "measure/attractor/cycle.h"
 #include "results/columns.h"
-
-enum { LONGEST_CYCLE = 64, REMEMBERED = 3 * LONGEST_CYCLE, LEAST_COMPARED = 8 };
 
 const char missed_firings_note[] =
     "an event fired too often to follow, so its later firings are not recorded";
 
 typedef struct {
-    uint64_t count;
     double first, last; /* times */
-    double *states;     /* of the latest firings, in a ring */
+    LatestRows latest;
 } EventTally;
 
 struct FiringLog {
@@ -76,7 +74,7 @@ void firing_log_free(FiringLog *log)
     if (!log)
         return;
     for (size_t e = 0; e < log->system->event_count; e++)
-        free(log->tallies[e].states);
+        free(log->tallies[e].latest.cells);
     free(log->tallies);
     free(log->extents);
     free(log);
@@ -109,61 +107,23 @@ static void write_firing(const FiringLog *log, size_t event, const double *row)
     csv_end_row(csv);
 }
 
-static double *state_of_firing(const FiringLog *log, const EventTally *tally, uint64_t number)
-{
-    return tally->states + number % REMEMBERED * log->system->dim;
-}
-
 void firing_log_add(void *context, size_t event, const double *row)
 {
     FiringLog *log = context;
     EventTally *tally = &log->tallies[event];
-    size_t dim = log->system->dim;
-    if (tally->count == 0) {
+    if (tally->latest.seen == 0) {
         tally->first = row[ROW_TIME];
-        tally->states = allocate(REMEMBERED * dim, sizeof *tally->states);
+        tally->latest = (LatestRows){.width = firing_width(log->system), .limit = CYCLE_MEMORY};
     }
     tally->last = row[ROW_TIME];
-    memcpy(state_of_firing(log, tally, tally->count++), row + ROW_STATE, dim * sizeof *row);
+    latest_add(&tally->latest, row);
     if (log->file.csv)
         write_firing(log, event, row);
 }
 
-/* The most that a state differs between the latest firings and those `cycle` before them, as a
- * share of its range. */
-static double cycle_mismatch(const FiringLog *log, const EventTally *tally, uint64_t cycle)
+double firing_log_range(const FiringLog *log, size_t state)
 {
-    const System *system = log->system;
-    uint64_t compared = 2 * cycle > LEAST_COMPARED ? 2 * cycle : LEAST_COMPARED;
-    double worst = 0;
-    for (uint64_t back = 1; back <= compared && back + cycle <= tally->count; back++) {
-        const double *later = state_of_firing(log, tally, tally->count - back);
-        const double *earlier = state_of_firing(log, tally, tally->count - back - cycle);
-        for (size_t i = 0; i < system->dim; i++) {
-            double turn = system->states[i].angle ? 2 * M_PI : INFINITY;
-            double gap = fabs(remainder(later[i] - earlier[i], turn));
-            if (gap != 0)
-                worst = fmax(worst, gap / fmin(extent_span(log->extents[i]), turn));
-        }
-    }
-    return worst;
-}
-
-static double find_cycle(const FiringLog *log, const EventTally *tally)
-{
-    const double repeat_share = 1e-4;
-    /* A state that drifts steadily moves by cycle/count of its range, however small that is. */
-    const double share_of_drift = 0.1;
-    /* A transient that alternates as it dies away nearly repeats after two firings. */
-    const double least_contrast = 100;
-    double shorter = INFINITY;
-    for (uint64_t cycle = 1; cycle <= LONGEST_CYCLE && 2 * cycle < tally->count; cycle++) {
-        double mismatch = cycle_mismatch(log, tally, cycle);
-        if (mismatch <= fmin(repeat_share, share_of_drift * (double)cycle / (double)tally->count))
-            return mismatch * least_contrast <= shorter ? (double)cycle : NAN;
-        shorter = fmin(shorter, mismatch);
-    }
-    return NAN;
+    return extent_span(log->extents[state]);
 }
 
 void firing_log_finish(const FiringLog *log, bool run_is_ok, EventRecord *out)
@@ -172,10 +132,10 @@ void firing_log_finish(const FiringLog *log, bool run_is_ok, EventRecord *out)
         const EventTally *tally = &log->tallies[e];
         if (log->system->events[e].internal)
             continue;
-        out->count = (double)tally->count;
-        out->period = tally->count > 1 ? (tally->last - tally->first) / (out->count - 1) : NAN;
-        out->last = tally->count ? tally->last : NAN;
-        out->cycle = run_is_ok ? find_cycle(log, tally) : NAN;
+        out->count = (double)tally->latest.seen;
+        out->period = out->count > 1 ? (tally->last - tally->first) / (out->count - 1) : NAN;
+        out->last = out->count > 0 ? tally->last : NAN;
+        out->cycle = run_is_ok ? cycle_of(log->system, &tally->latest, log->extents) : NAN;
         out++;
     }
 }

@@ -31,6 +31,9 @@ void firing_log_free(FiringLog *log); /* Accepts NULL. */
 void firing_log_see(void *context, const double *rows, size_t count);
 void firing_log_add(void *context, size_t event, const double *row);
 
+/* Of a state, over the rows so far. */
+double firing_log_range(const FiringLog *log, size_t state);
+
 /* Fills out[system->user_event_count], which is initialised. */
 void firing_log_finish(const FiringLog *log, bool run_is_ok, EventRecord *out);
 

@@ -14,6 +14,7 @@ typedef enum {
     MARK_SIGNED_LINE, /* a line that carries its pen's shape now and then */
     MARK_POINTS,
     MARK_JOINED_POINTS,
+    MARK_DOTS, /* a cloud, of dots as wide as the pen */
 } Mark;
 
 typedef struct {
@@ -33,6 +34,7 @@ typedef struct {
     bool from_zero;    /* the range starts at 0 and has no margins, as suits time */
     Timeline timeline; /* of a scale from zero: figure_fit turns its elapsed times into t */
     double ceiling;    /* the range ends here if the data go further; 0 for no limit */
+    double least_share; /* of its values' size, below which a range is not magnified */
     /* Set by figure_fit. `step` is between ticks, in decades on a log scale. */
     double low, high, step;
     bool unlabelled; /* set by layout, where a neighbour has the same scale */
@@ -89,6 +91,8 @@ char *scale_label(const Scale *scale, int power);
 Panel *figure_add_panel(Figure *figure, char *title, Scale x, Scale y);
 Curve *panel_add_curve(Panel *panel, const char *label, Pen pen, Mark mark);
 void curve_add_point(Curve *curve, double x, double y);
+/* The same for MARK_DOTS, in bounded memory: dots that all but coincide may be dropped. */
+void curve_add_dot(Curve *curve, double x, double y);
 void figure_free(Figure *figure);
 
 /* Turns points that the scales cannot show into gaps, and drops what is then empty. */
@@ -99,6 +103,8 @@ void figure_lay_out(Figure *figure);
 void figure_fit(Figure *figure);
 /* Drops the points of a fitted panel's lines that its pixels cannot show, keeping envelopes. */
 void panel_thin(Panel *panel);
+/* The same for a cloud, which keeps its outline with at most `most` dots. */
+void dots_thin(Curve *curve, const Panel *panel, size_t most);
 
 /* Where `value` falls on a fitted scale: 0 at its low end and 1 at its high end. */
 double scale_fraction(const Scale *scale, double value);

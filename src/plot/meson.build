@@ -1,5 +1,6 @@
 sources += files(
   'characters.c',
+  'dots.c',
   'figure.c',
   'gnuplot.c',
   'layout.c',

@@ -162,6 +162,10 @@ static void fit_together(Panel *panels, size_t count, bool vertical)
                 fit_times(panel, end, ticks);
             continue;
         }
+        double spare = scale->least_share * fmax(fabs(extent.low), fabs(extent.high)) -
+                       (extent.high - extent.low);
+        if (spare > 0)
+            extent = (DataRange){extent.low - spare / 2, extent.high + spare / 2};
         double offset = offset_for(extent);
         if (offset != 0)
             subtract(panel, vertical, offset);

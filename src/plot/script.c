@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "plot/gnuplot.h"
 
+enum { FEW_DOTS = 100 };
+
 typedef struct {
     Text *script, *data;
     const Figure *figure;
@@ -178,18 +180,36 @@ static void write_tag(const ScriptWriter *writer, const Panel *panel, const Curv
                 x, y, curve->pen.colour);
 }
 
-static void write_curve(ScriptWriter *writer, const Panel *panel, const Curve *curve)
+/* Small dots are short strokes, which take a third of the bytes that points do in SVG. */
+static void write_style(Text *script, const Panel *panel, const Curve *curve)
 {
     static const char *const styles[] = {[MARK_LINE] = "lines",
                                          [MARK_SIGNED_LINE] = "linespoints pointnumber 5",
                                          [MARK_POINTS] = "points",
                                          [MARK_JOINED_POINTS] = "linespoints"};
+    const double point_pixels = 9; /* at a size of 1 */
+    Pen pen = curve->pen;
+    if (curve->mark != MARK_DOTS) {
+        text_printf(script, "2:3 with %s", styles[curve->mark]);
+        gnuplot_pen(script, pen);
+        if (curve->mark != MARK_LINE)
+            text_printf(script, " pt %d ps 0.7", pen.shape);
+    } else if (curve->count <= FEW_DOTS || panel->x.log) {
+        text_printf(script, "2:3 with points pt 7 ps %.2g", pen.width / point_pixels);
+        gnuplot_pen(script, (Pen){.colour = pen.colour, .width = 0.1});
+    } else {
+        double length = pen.width * (panel->x.high - panel->x.low) / panel->box.width;
+        text_printf(script, "($2 - %.3e):3:(%.3e):(0) with vectors nohead", length / 2, length);
+        gnuplot_pen(script, (Pen){.colour = pen.colour, .width = pen.width});
+    }
+}
+
+static void write_curve(ScriptWriter *writer, const Panel *panel, const Curve *curve)
+{
     Text *script = writer->script;
-    text_printf(script, "  data skip 1 every ::%zu::%zu using 2:3 with %s", writer->rows,
-                writer->rows + curve->count - 1, styles[curve->mark]);
-    gnuplot_pen(script, curve->pen);
-    if (curve->mark != MARK_LINE)
-        text_printf(script, " pt %d ps 0.7", curve->pen.shape);
+    text_printf(script, "  data skip 1 every ::%zu::%zu using ", writer->rows,
+                writer->rows + curve->count - 1);
+    write_style(script, panel, curve);
     if (isnan(curve->key.x)) {
         text_add(script, " notitle");
     } else {

@@ -6,6 +6,8 @@
 
 /* In pixels. Lines are wide enough to fill the gap between two strokes. */
 static const double stroke_spacing = 2, tolerance = 0.3;
+/* Of a panel's area, for each cloud. */
+static const double pixels_to_a_dot = 25;
 
 /* A line's points, where they fall in pixels, and which of them are kept. */
 typedef struct {
@@ -132,4 +134,7 @@ void panel_thin(Panel *panel)
     for (size_t i = 0; i < panel->curve_count; i++)
         if (panel->curves[i].mark == MARK_LINE)
             thin_curve(&panel->curves[i], panel);
+        else if (panel->curves[i].mark == MARK_DOTS)
+            dots_thin(&panel->curves[i], panel,
+                      (size_t)(panel->box.width * panel->box.height / pixels_to_a_dot));
 }

@@ -24,6 +24,30 @@ static const Field order_fields[] = {
     {0},
 };
 
+static const Field threshold_fields[] = {
+    {MEMBER(Threshold, record), FIELD_SIZE, FIELD_REQUIRED},
+    {MEMBER(Threshold, event), FIELD_SIZE, FIELD_REQUIRED},
+    {MEMBER(Threshold, symbol), FIELD_SIZE, FIELD_REQUIRED},
+    {MEMBER(Threshold, accurate), FIELD_FLAG, 0},
+    {MEMBER(Threshold, cycle_below), FIELD_INT, 0},
+    {MEMBER(Threshold, cycle_above), FIELD_INT, 0},
+    {MEMBER(Threshold, low), FIELD_NUMBER, FIELD_REQUIRED},
+    {MEMBER(Threshold, high), FIELD_NUMBER, FIELD_REQUIRED},
+    {0},
+};
+
+int threshold_cycle(const Threshold *threshold)
+{
+    int below = threshold->cycle_below, above = threshold->cycle_above;
+    return above == NO_CYCLE || (below != NO_CYCLE && below < above) ? below : above;
+}
+
+bool threshold_doubles(const Threshold *threshold)
+{
+    return (double)threshold->cycle_below + threshold->cycle_above ==
+           3.0 * threshold_cycle(threshold);
+}
+
 static const Field finding_fields[] = {
     {MEMBER(Finding, code), FIELD_TEXT, 0},
     {MEMBER(Finding, kind), FIELD_TEXT, 0},
@@ -105,6 +129,17 @@ char *results_span(const Results *results)
     return timeline_span(record_timeline(first), fabs(first->duration));
 }
 
+const ManifestSweep *results_grid(const Results *results, const Record *run)
+{
+    const Manifest *manifest = &results->manifest;
+    for (size_t i = 0; i < manifest->sweep_count; i++) {
+        const ManifestSweep *sweep = &manifest->sweeps[i];
+        if (sweep->ensemble && strcmp(sweep->name, run->sweep) == 0)
+            return sweep->grid < i ? &manifest->sweeps[sweep->grid] : sweep;
+    }
+    return NULL;
+}
+
 void results_free(Results *results)
 {
     if (!results)
@@ -116,6 +151,7 @@ void results_free(Results *results)
     for (size_t i = 0; i < results->finding_count; i++)
         finding_free(&results->findings[i]);
     free(results->findings);
+    free(results->thresholds);
     manifest_free(&results->manifest);
     free(results->folder);
     free(results);
@@ -143,7 +179,12 @@ static json_t *verdicts_to_json(const Results *results)
         json_array_append_new(findings, finding_to_json(&results->findings[i]));
     json_t *orders =
         items_to_json(order_fields, results->orders, results->order_count, sizeof *results->orders);
-    return json_pack("{s:o, s:o}", "findings", findings, "orders", orders);
+    json_t *json = json_pack("{s:o, s:o}", "findings", findings, "orders", orders);
+    if (results->threshold_count)
+        json_object_set_new(json, "thresholds",
+                            items_to_json(threshold_fields, results->thresholds,
+                                          results->threshold_count, sizeof *results->thresholds));
+    return json;
 }
 
 static Status findings_write(const Results *results, const char *path, Error *err)
@@ -213,6 +254,23 @@ static Status records_read(Results *results, const char *path, Error *err)
     return status;
 }
 
+static Status thresholds_read(Results *results, const json_t *json, Place place, Error *err)
+{
+    const Manifest *manifest = &results->manifest;
+    void *items = NULL;
+    Status status = items_from_json(threshold_fields, &items, &results->threshold_count,
+                                    sizeof *results->thresholds, json, "thresholds", place, err);
+    results->thresholds = items;
+    for (size_t i = 0; status == OK && i < results->threshold_count; i++) {
+        const Threshold *threshold = &results->thresholds[i];
+        if (threshold->record >= results->record_count ||
+            threshold->event >= manifest->event_count ||
+            threshold->symbol >= manifest->parameter_count + manifest->dim)
+            status = fail_at(err, place, "damaged: a threshold belongs to no run or event");
+    }
+    return status;
+}
+
 static Status findings_read(Results *results, const char *path, Error *err)
 {
     Place place = {path, 0};
@@ -232,6 +290,8 @@ static Status findings_read(Results *results, const char *path, Error *err)
     for (size_t i = 0; status == OK && i < results->order_count; i++)
         if (results->orders[i].record >= results->record_count)
             status = fail_at(err, place, "damaged: an order belongs to no run in " RECORDS_FILE);
+    if (status == OK && json_object_get(json, "thresholds"))
+        status = thresholds_read(results, json, place, err);
     json_decref(json);
     return status;
 }

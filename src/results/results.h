@@ -34,6 +34,7 @@ typedef struct {
     bool ensemble, figure_each;
     ManifestAxis *axes; /* of an ensemble's grid, the last varies fastest */
     size_t axis_count;
+    size_t grid; /* the index of the first ensemble that has the same members, if there are events */
 } ManifestSweep;
 
 typedef struct {
@@ -80,6 +81,20 @@ typedef struct {
     char *verdict;         /* a phrase from docs/verdicts.md, such as "ok" */
 } OrderFit;
 
+enum { NO_CYCLE = 0 };
+
+/* Where the cycle of an event changes, along the one axis of an ensemble. */
+typedef struct {
+    size_t record, event, symbol; /* indices in `records`, and in the manifest's lists */
+    bool accurate;                /* it is not that run's own, but the true one on its grid */
+    int cycle_below, cycle_above; /* either may be NO_CYCLE */
+    double low, high;             /* the nearest members that have them */
+} Threshold;
+
+/* The shorter of its cycles. */
+int threshold_cycle(const Threshold *threshold);
+bool threshold_doubles(const Threshold *threshold);
+
 typedef struct {
     char *name;
     double value;
@@ -111,6 +126,8 @@ typedef struct {
     size_t record_count;
     OrderFit *orders;
     size_t order_count;
+    Threshold *thresholds;
+    size_t threshold_count;
     Finding *findings; /* the most important first */
     size_t finding_count;
 } Results;
@@ -122,7 +139,7 @@ Status results_peek(Results **out, const char *folder, Error *err);
 void results_free(Results *results); /* Accepts NULL. */
 void manifest_free(Manifest *manifest);
 
-/* An object with "runs", "findings" and "orders", as records.jsonl and findings.json have them. */
+/* An object with "runs" and all that findings.json has, as the files have them. */
 json_t *results_to_json(const Results *results);
 
 /* Whether the records of one fit the other. They may be of different shards. */
@@ -130,6 +147,9 @@ bool manifest_same_experiment(const Manifest *a, const Manifest *b);
 
 /* "to t = 10", or whatever else says when the runs start and end. The caller frees it. */
 char *results_span(const Results *results);
+
+/* The first ensemble with the same members as this run's; NULL for a single run. */
+const ManifestSweep *results_grid(const Results *results, const Record *run);
 
 /* Whether the runs were timed on different CPUs, as merged shards may have been. */
 bool results_mix_cpus(const Results *results);

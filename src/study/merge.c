@@ -6,6 +6,7 @@
 #include "base/interrupt.h"
 #include "base/memory.h"
 #include "results/store.h"
+#include "study/attractor/attractor.h"
 #include "study/ensemble/ensemble.h"
 #include "verdict/verdicts.h"
 
@@ -283,6 +284,8 @@ static Status write_merged(Results *merged, const Shards *shards, Text *warnings
     /* The joined ensembles are in place by now, so no shard's part of one is taken. */
     for (size_t i = 0; status == OK && i < shards->count; i++)
         status = interrupted() ? INTERRUPTED : store_take_files(store, shards->all[i]->folder, err);
+    if (status == OK)
+        status = read_thresholds(merged, store, err);
     if (status == OK) {
         judge_results(merged);
         warn_if_fma_differs(merged, shards, warnings);

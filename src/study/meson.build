@@ -1,4 +1,7 @@
 sources += files(
+  'attractor/sections.c',
+  'attractor/thresholds.c',
+  'attractor/true_thresholds.c',
   'ensemble/block.c',
   'ensemble/conservation.c',
   'ensemble/ensemble.c',

@@ -3,6 +3,7 @@
 #include "backend/stepper_set.h"
 #include "base/memory.h"
 #include "measure/run.h"
+#include "study/attractor/attractor.h"
 #include "study/manifest.h"
 #include "study/passes.h"
 #include "verdict/verdicts.h"
@@ -63,13 +64,14 @@ static Status run_passes(Study *study, Results *results, Error *err)
         return status;
     if (options->resume)
         take_stored_records(study);
-    status = recording_pass(study, err);
-    if (status == OK)
-        status = lyapunov_pass(study, err);
-    if (status == OK)
-        status = stability_pass(study, err);
+    static Status (*const passes[])(const Study *, Error *) = {
+        recording_pass, section_pass, true_threshold_pass, lyapunov_pass, stability_pass};
+    for (size_t i = 0; status == OK && i < COUNT_OF(passes); i++)
+        status = passes[i](study, err);
     if (status == OK && options->timing)
         status = timing_pass(study, err);
+    if (status == OK)
+        status = read_thresholds(results, study->store, err);
     if (status == OK) {
         judge_results(results);
         status = store_finish(study->store, results, err);

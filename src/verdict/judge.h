@@ -23,6 +23,8 @@ typedef struct {
 #define CODE_CHATTERS "chatters"
 #define CODE_MISCOUNTS "miscounts"
 #define CODE_SIMULTANEOUS "simultaneous-contacts"
+#define CODE_WRONG_SECTION "wrong-section"
+#define CODE_THRESHOLD_SHIFTED "threshold-shifted"
 #define CODE_NO_REFERENCE "no-reference"
 #define CODE_BELOW_REFERENCE "below-reference-error"
 

@@ -1,6 +1,207 @@
-#include "verdict/judge.h"
+/* Findings on whether a run has the true section, where its trajectory cannot be compared. */
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "verdict/statement.h"
+
+#define OTHER_ATTRACTOR(own) isinf((own)->section_scatter)
+#define ATTRACTS(run, event) (!(run)->quantities[ENERGY].conserved)
+enum { MOST_TOLD = 3 }; /* cases, for each verdict */
+
+/* Where chance alone could make a larger distance, a smaller one shows little. */
+static const double widest_scatter = 0.1;
+
+typedef enum {
+    SECTION_WRONG,
+    SECTION_ANOTHER, /* true too, but not from this start */
+    SECTION_SAME,
+    SECTION_UNCLEAR,
+    SECTION_UNKNOWN,
+} SectionVerdict;
+
+/* Infinite if it has none. */
+static double own_cycle(const EventRecord *own)
+{
+    return isnan(own->cycle) ? INFINITY : own->cycle;
+}
+
+static bool is_far(const EventRecord *own)
+{
+    return own->section_distance > fmax(own->section_scatter, TRUSTED_SHARE);
+}
+
+static bool has_other_cycle(const EventRecord *own)
+{
+    return !isnan(own->true_cycle) && own_cycle(own) != own->true_cycle;
+}
+
+/* Without a cycle, a run may only be unsettled or noisy, so that alone decides nothing. */
+static SectionVerdict verdict_of(const Record *run, size_t event)
+{
+    const EventRecord *own = &run->firings[event];
+    if (isnan(own->section_distance))
+        return SECTION_UNKNOWN;
+    if (OTHER_ATTRACTOR(own))
+        return SECTION_ANOTHER;
+    if (is_far(own) || (has_other_cycle(own) && isfinite(own->cycle + own->true_cycle)))
+        return SECTION_WRONG;
+    bool sharp = own->section_distance <= TRUSTED_SHARE || own->section_scatter <= widest_scatter;
+    return sharp && !has_other_cycle(own) ? SECTION_SAME : SECTION_UNCLEAR;
+}
+
+/* One that follows the reference to the end needs no word on its section. */
+static bool is_worth_telling(const Record *run, size_t event)
+{
+    return verdict_of(run, event) == SECTION_WRONG || record_strays(run) ||
+           !(run->reference_reach >= run->t_reached);
+}
+
+typedef struct {
+    Statement statement;
+    const EventRecord *own;
+    const char *event, *thing;
+} Telling;
+
+static NumberText percent(Telling *telling, const char *name, double share)
+{
+    cite_silently(&telling->statement, NULL, name, share);
+    return roughly(100 * share);
+}
+
+static void say_cycle(Statement *s, const char *name, double cycle, bool plural)
+{
+    if (isinf(cycle))
+        say(s, plural ? "do not repeat" : "does not repeat");
+    else
+        say(s, "repeat%s after %s firing%s", plural ? "" : "s",
+            cite_count(s, NULL, name, cycle).text, cycle == 1 ? "" : "s");
+}
+
+static void say_evidence(Telling *telling)
+{
+    Statement *s = &telling->statement;
+    const EventRecord *own = telling->own;
+    say(s, ": at %s, its %s points lie %s%% of a state's range from theirs on average",
+        telling->event, cite_count(s, NULL, "section_points", own->section_points).text,
+        percent(telling, "section_distance", own->section_distance).text);
+    if (own->section_scatter > TRUSTED_SHARE)
+        say(s, ", and two accurate runs may differ by %s%%",
+            percent(telling, "section_scatter", own->section_scatter).text);
+    if (has_other_cycle(own)) {
+        say(s, ". It ");
+        say_cycle(s, "cycle", own_cycle(own), false);
+        say(s, ", where they ");
+        say_cycle(s, "true_cycle", own->true_cycle, true);
+    } else if (isfinite(own->true_cycle)) {
+        say(s, ", and all ");
+        say_cycle(s, "cycle", own->cycle, true);
+    }
+}
+
+static void tell_wrong(Telling *telling, const char *run)
+{
+    say(&telling->statement, "%s does not have the same %s as two accurate methods", run,
+        telling->thing);
+    say_evidence(telling);
+}
+
+static void tell_another(Telling *telling, const char *run)
+{
+    say(&telling->statement, "%s ends on another attractor than two accurate methods do", run);
+    say_evidence(telling);
+    say(&telling->statement, ". That one is real too, since an accurate run that is set on it stays");
+}
+
+static void tell_same(Telling *telling, const char *run)
+{
+    say(&telling->statement, "%s has the same %s as two accurate methods", run, telling->thing);
+    say_evidence(telling);
+}
+
+static void tell_unclear(Telling *telling, const char *run)
+{
+    say(&telling->statement, "It is unclear whether %s has the %s of two accurate methods", run,
+        telling->thing);
+    say_evidence(telling);
+    say(&telling->statement, ". A longer run, or a later `after`, may tell");
+}
+
+static const struct {
+    const char *code;
+    bool warning;
+    void (*tell)(Telling *telling, const char *run);
+} tellings[SECTION_UNKNOWN] = {
+    [SECTION_WRONG] = {CODE_WRONG_SECTION, true, tell_wrong},
+    [SECTION_ANOTHER] = {"another-attractor", false, tell_another},
+    [SECTION_SAME] = {"same-section", false, tell_same},
+    [SECTION_UNCLEAR] = {"section-unclear", false, tell_unclear},
+};
+
+/* The runs of one case that have one verdict. */
+typedef struct {
+    const Record *farthest;
+    size_t event;
+} SectionGroup;
+
+static void tell_group(Judge *judge, SectionVerdict verdict, SectionGroup group)
+{
+    const Results *results = judge->results;
+    const Record *subject = group.farthest;
+    Telling telling = {
+        statement_new(judge, tellings[verdict].code, tellings[verdict].warning, subject),
+        &subject->firings[group.event], results->manifest.events[group.event].name,
+        ATTRACTS(subject, group.event) ? "attractor" : "section"};
+    Statement *s = &telling.statement;
+    tellings[verdict].tell(&telling, cite_run(s, subject).text);
+    size_t total = 0;
+    for (const Record *run = results->records; run < results->records + results->record_count; run++)
+        if (strcmp(run->case_name, subject->case_name) == 0 &&
+            verdict_of(run, group.event) == verdict) {
+            statement_include(s, run);
+            total++;
+        }
+    say_others(s, total);
+    show_in_figure(s, "section-%s", telling.event);
+    statement_finish(s);
+}
+
+static double distance_of(SectionGroup group)
+{
+    return group.farthest->firings[group.event].section_distance;
+}
+
+/* Keeps the farthest run of each of the cases whose runs are farthest. */
+static void offer(SectionGroup *groups, size_t *count, SectionGroup offered)
+{
+    size_t place = *count, least = 0;
+    for (size_t i = 0; i < *count; i++) {
+        if (strcmp(groups[i].farthest->case_name, offered.farthest->case_name) == 0)
+            place = i;
+        least = distance_of(groups[i]) < distance_of(groups[least]) ? i : least;
+    }
+    place = place < MOST_TOLD ? place : least;
+    if (place == *count)
+        groups[(*count)++] = offered;
+    else if (distance_of(offered) > distance_of(groups[place]))
+        groups[place] = offered;
+}
 
 void judge_sections(Judge *judge)
 {
-    (void)judge;
+    Record *records = judge->results->records, *end = records + judge->results->record_count;
+    for (SectionVerdict verdict = 0; verdict < SECTION_UNKNOWN; verdict++) {
+        SectionGroup groups[MOST_TOLD];
+        size_t count = 0;
+        for (Record *run = records; run < end; run++)
+            for (size_t e = 0; e < run->event_count; e++) {
+                if (verdict_of(run, e) != verdict || !is_worth_telling(run, e))
+                    continue;
+                if (tellings[verdict].warning)
+                    record_warn(run, tellings[verdict].code);
+                offer(groups, &count, (SectionGroup){run, e});
+            }
+        for (size_t i = 0; i < count; i++)
+            tell_group(judge, verdict, groups[i]);
+    }
 }

@@ -1,1 +1,1 @@
-sources += files()
+sources += files('cascade.c', 'cycle.c', 'section.c')
