@@ -136,7 +136,7 @@ Coefficients coefficients_new(const Method *method)
 {
     if (method->own)
         return copy_of(*method->own);
-    if (method->engine == ENGINE_COLLOCATION)
+    if (method->engine == ENGINE_COLLOCATION || method->engine == ENGINE_ADAPTIVE_COLLOCATION)
         return gauss_coefficients((size_t)method->order / 2);
     if (method->engine == ENGINE_NEWTON && !method->data)
         return radau5_coefficients();

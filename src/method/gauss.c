@@ -50,18 +50,25 @@ static void find_node(mpfr_ptr node, mpfr_ptr weight, size_t index, size_t stage
     mpfr_clears(x, value, slope, NULL);
 }
 
-/* The quadrature rule itself, scaled to [0, c[i]], integrates the polynomial exactly. */
-static Wide integrate_lagrange(mpfr_srcptr c, mpfr_srcptr b, size_t stages, size_t i, size_t j)
+/* The quadrature rule itself, scaled to [0, end], integrates the polynomial exactly. A second
+ * integral is the first, with the weight end - s. */
+static Wide integrate_lagrange(mpfr_srcptr c, mpfr_srcptr b, size_t stages, mpfr_srcptr end,
+                               size_t j, bool twice)
 {
     mpfr_t sum, term, factor;
     mpfr_inits2(BITS, sum, term, factor, NULL);
     mpfr_set_zero(sum, 1);
     for (size_t k = 0; k < stages; k++) {
-        mpfr_mul(term, c + i, b + k, MPFR_RNDN);
+        mpfr_mul(term, end, b + k, MPFR_RNDN);
+        if (twice) {
+            mpfr_ui_sub(factor, 1, c + k, MPFR_RNDN);
+            mpfr_mul(term, term, factor, MPFR_RNDN);
+            mpfr_mul(term, term, end, MPFR_RNDN);
+        }
         for (size_t m = 0; m < stages; m++) {
             if (m == j)
                 continue;
-            mpfr_fms(factor, c + i, c + k, c + m, MPFR_RNDN);
+            mpfr_fms(factor, end, c + k, c + m, MPFR_RNDN);
             mpfr_mul(term, term, factor, MPFR_RNDN);
             mpfr_sub(factor, c + j, c + m, MPFR_RNDN);
             mpfr_div(term, term, factor, MPFR_RNDN);
@@ -86,7 +93,7 @@ static Coefficients collocation(mpfr_ptr c, mpfr_ptr b, size_t stages)
     }
     for (size_t i = 0; i < stages; i++)
         for (size_t j = 0; j < stages; j++)
-            result.a[i * stages + j] = integrate_lagrange(c, b, stages, i, j);
+            result.a[i * stages + j] = integrate_lagrange(c, b, stages, c + i, j, false);
     mp_array_free(c, stages);
     mp_array_free(b, stages);
     return result;
@@ -98,6 +105,96 @@ Coefficients gauss_coefficients(size_t stages)
     for (size_t i = 0; i < stages; i++)
         find_node(c + i, b + i, i, stages);
     return collocation(c, b, stages);
+}
+
+/* Lobatto's node `index`, of 1 to n. Those inside are the roots of P'_n, which Newton's method
+ * finds with Legendre's equation, (1 - x^2) P'' = 2 x P' - n (n + 1) P. Gives the node's weight. */
+static Wide find_lobatto_node(mpfr_ptr node, size_t index, size_t n)
+{
+    mpfr_t x, value, slope, term;
+    mpfr_inits2(BITS, x, value, slope, term, NULL);
+    mpfr_set_d(x, -cos(M_PI * index / n), MPFR_RNDN);
+    for (int step = 0; index < n && step < NEWTON_STEPS; step++) {
+        legendre(value, slope, n, x);
+        mpfr_mul_ui(value, value, n * (n + 1) / 2, MPFR_RNDN);
+        mpfr_fms(value, x, slope, value, MPFR_RNDN);
+        mpfr_sqr(term, x, MPFR_RNDN);
+        mpfr_ui_sub(term, 1, term, MPFR_RNDN);
+        mpfr_mul(term, term, slope, MPFR_RNDN);
+        mpfr_div(term, term, value, MPFR_RNDN);
+        mpfr_div_ui(term, term, 2, MPFR_RNDN);
+        mpfr_sub(x, x, term, MPFR_RNDN);
+    }
+    mpfr_add_ui(node, x, 1, MPFR_RNDN);
+    mpfr_div_ui(node, node, 2, MPFR_RNDN);
+
+    /* 1 / (n (n + 1) P(x)^2) */
+    legendre(value, slope, n, x);
+    mpfr_sqr(value, value, MPFR_RNDN);
+    mpfr_mul_ui(value, value, n * (n + 1), MPFR_RNDN);
+    mpfr_ui_div(value, 1, value, MPFR_RNDN);
+    Wide weight = wide_from_mp(value);
+    mpfr_clears(x, value, slope, term, NULL);
+    return weight;
+}
+
+/* (2k + 1) P_k(2 node - 1) weight, for each k < n. */
+static void fill_legendre_column(Wide *column, mpfr_srcptr node, mpfr_srcptr weight, size_t n)
+{
+    mpfr_t x, value, slope;
+    mpfr_inits2(BITS, x, value, slope, NULL);
+    mpfr_mul_ui(x, node, 2, MPFR_RNDN);
+    mpfr_sub_ui(x, x, 1, MPFR_RNDN);
+    for (size_t k = 0; k < n; k++) {
+        legendre(value, slope, k, x);
+        mpfr_mul_ui(value, value, 2 * k + 1, MPFR_RNDN);
+        mpfr_mul(value, value, weight, MPFR_RNDN);
+        column[k] = wide_from_mp(value);
+    }
+    mpfr_clears(x, value, slope, NULL);
+}
+
+static StepPoints step_points(mpfr_srcptr times, mpfr_srcptr c, mpfr_srcptr b, size_t n)
+{
+    StepPoints points = {allocate(n, sizeof(Wide)), allocate(n * n, sizeof(Wide)),
+                         allocate(n * n, sizeof(Wide))};
+    for (size_t i = 0; i < n; i++) {
+        points.times[i] = wide_from_mp(times + i);
+        for (size_t j = 0; j < n; j++) {
+            points.once[j * n + i] = integrate_lagrange(c, b, n, times + i, j, false);
+            points.twice[j * n + i] = integrate_lagrange(c, b, n, times + i, j, true);
+        }
+    }
+    return points;
+}
+
+GaussLobatto gauss_lobatto_new(size_t stages)
+{
+    mpfr_ptr c = mp_array_new(stages, BITS), b = mp_array_new(stages, BITS),
+             x = mp_array_new(stages, BITS);
+    GaussLobatto rules = {.lobatto_weights = allocate(stages, sizeof(Wide)),
+                          .to_legendre = allocate(stages * stages, sizeof(Wide))};
+    for (size_t i = 0; i < stages; i++) {
+        find_node(c + i, b + i, i, stages);
+        fill_legendre_column(rules.to_legendre + i * stages, c + i, b + i, stages);
+        rules.lobatto_weights[i] = find_lobatto_node(x + i, i + 1, stages);
+    }
+    rules.gauss = step_points(c, c, b, stages);
+    rules.lobatto = step_points(x, c, b, stages);
+    mp_array_free(c, stages);
+    mp_array_free(b, stages);
+    mp_array_free(x, stages);
+    return rules;
+}
+
+void gauss_lobatto_free(GaussLobatto *rules)
+{
+    Wide *arrays[] = {rules->gauss.times,     rules->gauss.once,   rules->gauss.twice,
+                      rules->lobatto.times,   rules->lobatto.once, rules->lobatto.twice,
+                      rules->lobatto_weights, rules->to_legendre};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        free(arrays[i]);
+    *rules = (GaussLobatto){0};
 }
 
 /* (whole + roots * sqrt(6)) / divisor */

@@ -16,6 +16,7 @@ typedef enum {
     ENGINE_COMPOSITION, /* of Verlet steps, which may be implicit */
     ENGINE_SYMPLECTIC_EULER,
     ENGINE_COLLOCATION,
+    ENGINE_ADAPTIVE_COLLOCATION,
     ENGINE_NEWTON, /* implicit Runge-Kutta for stiff systems, whose last stage is its result */
     ENGINE_ROSENBROCK,
     ENGINE_TAYLOR,

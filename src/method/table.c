@@ -183,6 +183,12 @@ const Method methods[] = {
     {.name = "gsl-msbdf", .family = "gsl", .source = "GSL odeiv2",
      .summary = "backward differentiation, of varying order",
      .engine = ENGINE_GSL, .data = "msbdf", .traits = METHOD_ADAPTIVE | METHOD_NEEDS_JACOBIAN},
+
+    /* A method's place here sets its pen in the figures, so new ones go last. */
+    {.name = "gauss16-adaptive", .family = "adaptive", .source = "Butcher (1964)",
+     .summary = "collocation at 8 Gauss points, checked at 9 Lobatto points",
+     .engine = ENGINE_ADAPTIVE_COLLOCATION, .order = 16, .estimate_order = 16,
+     .traits = METHOD_ADAPTIVE},
 };
 /* clang-format on */
 const size_t method_count = COUNT_OF(methods);

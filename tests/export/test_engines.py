@@ -104,6 +104,8 @@ CASES = [
     (PENDULUM, "dprkn12", "tolerance = 1e-10"),
     (PENDULUM, "gauss16", "dt = 0.1"),
     (DOUBLE, "gauss4", "dt = 0.01; precision = float"),
+    (BACKWARD + DOUBLE, "gauss16-adaptive", "tolerance = 1e-9"),
+    (FRICTION, "gauss16-adaptive", "tolerance = 1e-5; events = locate; precision = float"),
     (MANY_FUNCTIONS, "taylor", "tolerance = 1e-12"),
     (STIFF, "trapezoid", "dt = 0.001"),
     (STIFF, "radau5", "tolerance = 1e-7"),

@@ -1,5 +1,5 @@
-unit_tests += ['kernel/events', 'kernel/implicit', 'kernel/lanes', 'kernel/poles', 'kernel/steppers',
-  'kernel/stiff']
+unit_tests += ['kernel/adaptive_collocation', 'kernel/events', 'kernel/implicit', 'kernel/lanes',
+  'kernel/poles', 'kernel/steppers', 'kernel/stiff']
 
 # The sine is tested as the CPU at hand compiles it, and as one without FMA would.
 foreach name, flags : {
@@ -21,6 +21,8 @@ foreach sample : [
   'simple pefrl lanes libm',
   'double gauss16',
   'damped gauss16',
+  'double gauss16-adaptive adaptive',
+  'orbit gauss16-adaptive adaptive float',
   'damped gauss4 lanes',
   'spring verlet',
   'spring symplectic-euler lanes',

@@ -13,9 +13,9 @@ static const struct {
     bool adaptive;
     double setting;
 } methods_tried[] = {
-    {"rk4", false, 0.003},        {"gauss8", false, 0.07},     {"dop853", true, 1e-12},
-    {"taylor", true, 1e-12},      {"gsl-rkf45", false, 0.007}, {"gsl-rk8pd", true, 1e-12},
-    {"gsl-msadams", true, 1e-12},
+    {"rk4", false, 0.003},      {"gauss8", false, 0.07},           {"dop853", true, 1e-12},
+    {"taylor", true, 1e-12},    {"gauss16-adaptive", true, 1e-12}, {"gsl-rkf45", false, 0.007},
+    {"gsl-rk8pd", true, 1e-12}, {"gsl-msadams", true, 1e-12},
 };
 
 static Trial *locating(const char *system, size_t row)

@@ -77,6 +77,11 @@ static int print_states(void)
         for (int j = 0; j < 8; j++)
             printf(" %a", ensemble.final[j]);
     }
+    Trial *trial = trial_new("double", "gauss16-adaptive", (Scheme){.adaptive = true});
+    assert_int_equal(trial_run(trial, 2, 1e-13), RUN_OK);
+    for (int j = 0; j < 4; j++)
+        printf(" %a", trial->final[j].hi);
+    trial_free(trial);
     return 0;
 }
 
@@ -106,7 +111,7 @@ static void narrower_vectors_give_the_same_bits(void **state)
     /* Without FMA the roundings differ, but nothing more. */
     CHECK_CONTAINS(sse2, "16 bytes, FMA 0");
     char *fused = strchr(widest, ':') + 1, *unfused = strchr(sse2, ':') + 1;
-    for (int i = 0; i < 32; i++) {
+    for (int i = 0; i < 36; i++) {
         double expected = strtod(fused, &fused), value = strtod(unfused, &unfused);
         CHECK_NEAR(value, expected, 1e-11);
     }

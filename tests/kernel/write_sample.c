@@ -42,8 +42,10 @@ int main(int argc, char **argv)
                                "[event floor]\nwhen = x\nset.x' = -x'\n[event tick]\nevery = 1\n"
                                "set.u = -x\n[initial]\nx = 1\nx' = 0\n";
     static const char relay[] = "[equations]\ny' = -sign(y - sin(t))\n[initial]\ny = 1\n";
+    static const char orbit[] = "[equations]\nq' = tanh(p)\np' = -q^3\n[initial]\nq = 1\np = 0\n";
     const char *typed = strcmp(argv[2], "stepped") == 0 ? stepped
                         : strcmp(argv[2], "relay") == 0 ? relay
+                        : strcmp(argv[2], "orbit") == 0 ? orbit
                         : strcmp(argv[2], "rod") == 0   ? rod
                         : strcmp(argv[2], "ball") == 0  ? ball
                                                         : NULL;

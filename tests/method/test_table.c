@@ -86,11 +86,12 @@ static int embedded_order(const Method *method, const Coefficients *own, Wide *e
     return check_with(method, own, e, ev, 1e-24).order;
 }
 
+/* Those of implicit methods pass through a solve, and are no row of weights. */
 static void error_estimates_have_their_stated_orders(void **state)
 {
     (void)state;
     for (const Method *method = methods; method < methods + method_count; method++) {
-        if (method->traits & METHOD_NEEDS_JACOBIAN) /* their estimates pass through a solve */
+        if (method->traits & METHOD_NEEDS_JACOBIAN || method->engine == ENGINE_ADAPTIVE_COLLOCATION)
             continue;
         Coefficients own = coefficients_new(method);
         CHECK(!own.e == !method->estimate_order, "%s: estimate and row disagree", method->name);

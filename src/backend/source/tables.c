@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "expr/multiprecision.h"
+#include "method/coefficients.h"
 
 static void write_mp_table(SourceWriter *writer, const char *name, mpfr_srcptr values, size_t count)
 {
@@ -187,11 +188,51 @@ static void write_collocation(SourceWriter *writer, const Coefficients *table)
     mp_array_free(c, n);
 }
 
+/* Read from the equations as they are stepped, with whatever holds them on a surface. */
+static bool accelerations_use_velocities(const System *system)
+{
+    bool *is_velocity = allocate(system->dim, sizeof *is_velocity), used = false;
+    Expr *accelerations = allocate(system->dof, sizeof *accelerations);
+    for (size_t i = 0; i < system->dof; i++) {
+        is_velocity[system->velocity[i]] = true;
+        accelerations[i] = system->rhs[system->velocity[i]];
+    }
+    Tape tape = tape_new(system->graph, accelerations, system->dof);
+    for (const ExprNode *node = tape.nodes; node < tape.nodes + tape.count; node++)
+        used |= node->op == OP_STATE && is_velocity[node->index];
+    tape_free(&tape);
+    free(accelerations);
+    free(is_velocity);
+    return used;
+}
+
+static void write_adaptive_collocation(SourceWriter *writer, const Coefficients *table)
+{
+    size_t n = table->stages;
+    GaussLobatto rules = gauss_lobatto_new(n);
+    source_define(writer, "STAGES", n);
+    source_define(writer, "POSITIONS_SUFFICE",
+                  writer->system->second_order && !accelerations_use_velocities(writer->system));
+    write_table(writer, "gauss_times", rules.gauss.times, n, 0);
+    write_table(writer, "gauss_once", rules.gauss.once, n * n, 0);
+    write_table(writer, "gauss_twice", rules.gauss.twice, n * n, 0);
+    write_table(writer, "lobatto_times", rules.lobatto.times, n, 0);
+    write_table(writer, "lobatto_once", rules.lobatto.once, n * n, 0);
+    write_table(writer, "lobatto_twice", rules.lobatto.twice, n * n, 0);
+    write_table(writer, "lobatto_weights", rules.lobatto_weights, n, 0);
+    write_table(writer, "to_legendre", rules.to_legendre, n * n, 0);
+    gauss_lobatto_free(&rules);
+}
+
 static void (*const writers[ENGINE_COUNT])(SourceWriter *, const Coefficients *) = {
-    [ENGINE_RUNGE_KUTTA] = write_tableau,     [ENGINE_NYSTROM] = write_tableau,
-    [ENGINE_SPLITTING] = write_splitting,     [ENGINE_COMPOSITION] = write_composition,
-    [ENGINE_COLLOCATION] = write_collocation, [ENGINE_NEWTON] = write_implicit_tableau,
+    [ENGINE_RUNGE_KUTTA] = write_tableau,
+    [ENGINE_NYSTROM] = write_tableau,
+    [ENGINE_SPLITTING] = write_splitting,
+    [ENGINE_COMPOSITION] = write_composition,
+    [ENGINE_COLLOCATION] = write_collocation,
+    [ENGINE_NEWTON] = write_implicit_tableau,
     [ENGINE_ROSENBROCK] = write_rosenbrock,
+    [ENGINE_ADAPTIVE_COLLOCATION] = write_adaptive_collocation,
 };
 
 /* Lists libm's functions of this arity, for number/real.h to wrap in each of its types. */

@@ -5,14 +5,8 @@
 INLINE void adapt(RunState *run, scalar *t, scalar end, scalar *h, real y[DIM])
 {
     first_slope(run, *t, y);
-    if (*h == 0) {
-        RunState probe = *run; /* copies, so that the originals can stay in registers */
-        real start[DIM], slope[DIM];
-        copy_state(start, y);
-        copy_state(slope, run->memory->first);
-        *h = first_step(&probe, *t, end, start, slope);
-        run->evaluations = probe.evaluations;
-    }
+    if (*h == 0)
+        *h = choose_first_step(run, *t, end, y, run->memory->first);
 
     real lost[DIM];
     copy_state(lost, run->lost);

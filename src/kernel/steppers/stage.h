@@ -42,6 +42,18 @@ INLINE real largest_stage(stage x)
 #endif
     return scalar_max(x[0], x[1]);
 }
+
+/* Adds the upper half to the lower until one is left, as `weighted_stages` does with the groups. */
+INLINE real sum_of_lanes(stage x)
+{
+#if PACK_LANES == 8
+    x += __builtin_shufflevector(x, x, 4, 5, 6, 7, 0, 1, 2, 3);
+    x += __builtin_shufflevector(x, x, 2, 3, 0, 1, 6, 7, 4, 5);
+#elif PACK_LANES == 4
+    x += __builtin_shufflevector(x, x, 2, 3, 0, 1);
+#endif
+    return x[0] + x[1];
+}
 #else
 typedef real stage;
 #define STAGE(name) REAL(name)
@@ -71,6 +83,11 @@ INLINE real largest_stage(stage x)
 {
     return x;
 }
+
+INLINE real sum_of_lanes(stage x)
+{
+    return x;
+}
 #endif
 
 #define EACH_GROUP(g) UNROLLED_FOR(int g = 0; g < GROUPS; g++) /* NOLINT(*-macro-parentheses) */
@@ -94,6 +111,18 @@ INLINE real total(const stage values[GROUPS])
     UNROLLED_FOR(int s = 0; s < STAGES; s++)
         sums[s % 2] = s < 2 ? at_stage(values, s) : sums[s % 2] + at_stage(values, s);
     return STAGES > 1 ? sums[0] + sums[1] : sums[0];
+}
+
+/* As `quadrature`, but summed in pairs, which takes fewer operations in lanes. */
+INLINE real weighted_stages(const scalar weights[STAGES], const stage values[GROUPS])
+{
+    stage sums[GROUPS];
+    EACH_GROUP(g)
+        sums[g] = by_stage(weights, g) * values[g];
+    UNROLLED_FOR(int half = GROUPS / 2; half > 0; half /= 2)
+        UNROLLED_FOR(int g = 0; g < half; g++)
+            sums[g] += sums[g + half];
+    return sum_of_lanes(sums[0]);
 }
 
 INLINE real quadrature(const scalar weights[STAGES], const stage values[GROUPS])

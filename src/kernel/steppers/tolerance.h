@@ -7,6 +7,30 @@ INLINE double square(double x)
     return x * x;
 }
 
+/* |x|^p within about 6%, for |p| < 1, in a few cycles: the bits of a double are nearly its
+ * logarithm. It is continuous and monotonic, and takes NaN as infinite. */
+INLINE double rough_power(double x, double p)
+{
+    const double one = 1023 * 0x1p52;
+    int64_t bits;
+    x = fabs(x);
+    memcpy(&bits, &x, sizeof bits);
+    bits = (int64_t)(p * (double)bits + (1 - p) * one);
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+/* These give b if a is NaN. fmin and fmax would be calls. */
+INLINE double lesser(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+INLINE double greater(double a, double b)
+{
+    return a > b ? a : b;
+}
+
 /* The local error that a state may have, in a step that takes it from `before` to `after`. */
 INLINE double allowed_error(const RunState *run, real before, real after)
 {
@@ -38,6 +62,19 @@ OUTLINE scalar first_step(RunState *run, scalar t, scalar end, const real y[DIM]
     h = fmin(h, 100 * probe);
     /* A state that starts at 0 under a tiny absolute tolerance would ask for no step at all. */
     return (scalar)fmax(h, 16 * EPSILON * fmax(fabs((double)t), 1e-6 * (double)(end - t)));
+}
+
+/* The same, by way of copies, so that the originals can stay in registers. */
+INLINE scalar choose_first_step(RunState *run, scalar t, scalar end, const real y[DIM],
+                                const real slope[DIM])
+{
+    RunState probe = *run;
+    real start[DIM], first[DIM];
+    copy_state(start, y);
+    copy_state(first, slope);
+    scalar h = first_step(&probe, t, end, start, first);
+    run->evaluations = probe.evaluations;
+    return h;
 }
 
 /* Where a step of h from t ends: never past `end`. The step is then the exact difference of two
