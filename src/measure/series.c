@@ -7,6 +7,8 @@
 #include "base/interrupt.h"
 #include "base/memory.h"
 #include "experiment/experiment.h"
+#include "measure/digits.h"
+#include "measure/linear/eigenvalues_file.h"
 #include "results/columns.h"
 #include "results/csv.h"
 
@@ -14,12 +16,7 @@ enum { DIAGNOSTIC_DIGITS = 4, EXACT = DBL_DECIMAL_DIG };
 
 static void write_number(CsvWriter *writer, double value, int digits)
 {
-    if (digits < DBL_DIG && isfinite(value)) {
-        char text[32];
-        snprintf(text, sizeof text, "%.*g", digits, value);
-        value = strtod(text, NULL);
-    }
-    csv_number(writer, isfinite(value) ? value : NAN);
+    csv_number(writer, isfinite(value) ? rounded_to(value, digits) : NAN);
 }
 
 /* The digits that resolve 1e-5 of a column's range, however far from 0 it lies. */
@@ -263,11 +260,12 @@ static Status truth_write(const char *path, Window window, const SeriesFormat *f
 
 Status store_truth(Store *store, const char *name, const Truth *truth, size_t samples, Error *err)
 {
-    if (truth->motion.reach == 0)
-        return OK;
+    Status status = store_eigenvalues(store, name, truth, err);
+    if (status != OK || truth->motion.reach == 0)
+        return status;
     SeriesFormat format = {truth, .exact = true};
     char *path = store_data_path(store, "truth", name);
-    Status status =
+    status =
         truth_write(path, whole_window(truth->motion.reach, truth->period, samples), &format, err);
     free(path);
 

@@ -17,7 +17,8 @@ typedef struct {
 
 Status series_write(const char *path, RowList rows, const SeriesFormat *format, Error *err);
 
-/* The true motion of the case `name` and its close-up, as far as it reaches, if it does at all. */
+/* The true motion of the case `name` and its close-up, as far as it reaches, if it does at all,
+ * and the eigenvalues along it. */
 Status store_truth(Store *store, const char *name, const Truth *truth, size_t samples, Error *err);
 
 #endif

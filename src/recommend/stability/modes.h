@@ -36,7 +36,7 @@ typedef struct {
     bool hidden_damping;
 } ModeSpectrum;
 
-/* Every start needs some true motion. Adds to the system's graph. */
+/* Every start needs some true motion. */
 ModeSpectrum spectrum_new(const Goal *goal);
 void spectrum_free(ModeSpectrum *spectrum);
 

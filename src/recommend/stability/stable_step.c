@@ -1,6 +1,7 @@
 /* Each method's largest stable step: the limit of linear theory, lowered until runs bear it out. */
 #include <math.h>
 
+#include "backend/formulation.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "recommend/questions.h"
@@ -15,8 +16,9 @@ enum { MOST_COUPLED_STATES = 64 };
 
 typedef struct {
     Entrant entrant;
-    const Stepper *on_test_equation; /* NULL if that cannot judge the method */
-    const Stepper *in_double;        /* NULL unless damping couples its modes */
+    bool by_test_equation;      /* whether that can judge the method */
+    const Stepper *test_kernel; /* NULL if it needs none for that */
+    const Stepper *in_double;   /* NULL unless damping couples its modes */
     Finalist finalist;
     LeftOut left_out; /* LEFT_COUNT if the finalist holds a record */
 } StableSearch;
@@ -81,7 +83,7 @@ static Status descend(StableSearch *search, const StableSearches *all, double dt
     const Goal *goal = all->goal;
     Trial *kept = &search->finalist.trial;
     bool by_theory =
-        theory_is_exact(all->spectrum) && (search->on_test_equation || search->in_double);
+        theory_is_exact(all->spectrum) && (search->by_test_equation || search->in_double);
     double failed = NAN;
     RunStatus fate = RUN_OK;
     Status status = OK;
@@ -120,11 +122,16 @@ static void keep_setting_only(StableSearch *search, const Goal *goal, double dt)
     search->left_out = LEFT_COUNT;
 }
 
-static LinearLimit limit_by_theory(const StableSearch *search, const StableSearches *all)
+static LinearLimit limit_by_theory(StableSearch *search, const StableSearches *all)
 {
-    if (search->on_test_equation)
-        return linear_limit(all->spectrum, search->on_test_equation);
     LinearLimit least = {INFINITY, false};
+    if (search->by_test_equation) {
+        TestStepper stepper = test_stepper_new(search->entrant.scheme.method, search->test_kernel);
+        search->by_test_equation = !test_step_fault(&stepper, all->spectrum->undamped);
+        if (search->by_test_equation)
+            least = linear_limit(all->spectrum, &stepper);
+        test_stepper_free(&stepper);
+    }
     for (size_t i = 0; search->in_double && i < all->goal->start_count; i++) {
         LinearLimit own = coupled_limit(all->spectrum, &all->goal->starts[i], search->in_double);
         least = own.dt < least.dt ? own : least;
@@ -135,8 +142,6 @@ static LinearLimit limit_by_theory(const StableSearch *search, const StableSearc
 static Status search_method(StableSearch *search, const StableSearches *all, Error *err)
 {
     const Goal *goal = all->goal;
-    if (search->on_test_equation && steps_have_memory(search->on_test_equation))
-        search->on_test_equation = NULL;
     LinearLimit limit = limit_by_theory(search, all);
     search->left_out = LEFT_NEVER_STABLE;
     if (limit.dt == 0)
@@ -168,6 +173,13 @@ static Status search_one(void *context, size_t index, Error *err)
     return status;
 }
 
+/* Without a Jacobian, an iteration gives up at a length of step that only its kernel can show. */
+static bool iterates_plainly(const Scheme *scheme, const System *system)
+{
+    return formulation_of(scheme, system, 1).implicit &&
+           !(scheme->method->traits & METHOD_NEEDS_JACOBIAN);
+}
+
 static void enter_methods(const StableSearches *all, Goal *goal, Steppers *tests,
                           System *test_equation)
 {
@@ -182,12 +194,13 @@ static void enter_methods(const StableSearches *all, Goal *goal, Steppers *tests
         search->entrant = goal_enter_method(goal, plain.method, false);
         if (!search->entrant.stepper)
             continue;
-        Text note = {0};
         if (coupled && (plain.method->traits & METHOD_NEEDS_PARTITION))
             search->in_double = goal_enter(goal, plain).stepper;
-        else if (scheme_applies(&plain, test_equation, false, &note))
-            search->on_test_equation = steppers_add(tests, test_equation, &plain);
-        text_free(&note);
+        else
+            search->by_test_equation = test_applies(plain.method, test_equation);
+        if (search->by_test_equation &&
+            (test_needs_kernel(plain.method) || iterates_plainly(&plain, test_equation)))
+            search->test_kernel = steppers_add(tests, test_equation, &plain);
     }
 }
 
@@ -237,7 +250,7 @@ Status find_stable_steps(Recommendation *out, Goal *goal, Error *err)
                           .searches = allocate(request->method_count, sizeof(StableSearch))};
     System *test_equation = NULL;
     Steppers tests = {0};
-    Status status = test_equation_new(&test_equation, &spectrum, err);
+    Status status = test_system_new(&test_equation, spectrum.undamped, err);
     if (status == OK) {
         enter_methods(&all, goal, &tests, test_equation);
         status = goal_load_steppers(goal, err);
