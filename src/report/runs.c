@@ -291,6 +291,18 @@ void groups_spread(Groups *groups, size_t limit)
     groups->count = kept;
 }
 
+void groups_keep_cases(Groups *groups, CaseChoice choice)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < groups->count; i++) {
+        if (case_is_chosen(&choice, groups->items[i].items[0]->case_name))
+            groups->items[kept++] = groups->items[i];
+        else
+            runs_free(&groups->items[i]);
+    }
+    groups->count = kept;
+}
+
 Runs groups_largest(Groups groups)
 {
     Runs largest = groups.items[0];

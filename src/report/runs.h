@@ -3,7 +3,7 @@
 #define REPORT_RUNS_H
 
 #include "plot/pen.h"
-#include "results/results.h"
+#include "verdict/cases.h"
 
 /* Owns its array, and borrows the rest. */
 typedef struct {
@@ -53,6 +53,8 @@ unsigned runs_differences(Runs runs);
 /* Groups, and the runs in each, keep the order of `runs`. */
 Groups runs_group(Runs runs, unsigned ways);
 void groups_spread(Groups *groups, size_t limit);
+/* For groups that are cases. */
+void groups_keep_cases(Groups *groups, CaseChoice choice);
 /* The first of those with most runs. There must be a group. */
 Runs groups_largest(Groups groups);
 void groups_free(Groups *groups);

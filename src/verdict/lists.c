@@ -93,7 +93,7 @@ static int by_plan(const void *left, const void *right)
 StepLists step_lists_new(Results *results, bool by_sweep)
 {
     Record **sorted = allocate(results->record_count, sizeof *sorted);
-    StepLists lists = {.sorted = sorted};
+    StepLists lists = {.sorted = sorted, .drawn = cases_drawn(results)};
     for (size_t i = 0; i < results->record_count; i++)
         if (isnan(results->records[i].members) && results->records[i].status != RUN_UNSUPPORTED)
             sorted[lists.run_count++] = &results->records[i];

@@ -2,7 +2,7 @@
 #ifndef VERDICT_LISTS_H
 #define VERDICT_LISTS_H
 
-#include "results/results.h"
+#include "verdict/cases.h"
 
 /* The coarsest first. */
 typedef struct {
@@ -19,6 +19,7 @@ typedef struct {
     size_t count, case_count;
     Record **sorted; /* the lists' storage, by case and then by method */
     size_t run_count;
+    CaseChoice drawn; /* the cases that have figures */
 } StepLists;
 
 /* Borrows the records. Unless `by_sweep`, a list takes in the like runs of every sweep. */

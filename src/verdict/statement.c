@@ -6,9 +6,9 @@
 
 #include "base/memory.h"
 
-/* The report draws this many cases, and of more the first and a few others. It draws this many
- * quantities beside the energy, and may alter a name that is longer or has other characters. */
-enum { CASES_DRAWN = 6, QUANTITIES_DRAWN = 8, LONGEST_FIGURE_NAME = 180 };
+/* The report draws this many quantities beside the energy, and may alter a name that is longer or
+ * has other characters. */
+enum { QUANTITIES_DRAWN = 8, LONGEST_FIGURE_NAME = 180 };
 static const char figure_characters[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.+=";
 
@@ -117,8 +117,7 @@ void show_in_figure(Statement *statement, const char *format, ...)
     bool by_case = isnan(run->members) && lists->case_count > 1;
     if (by_case)
         text_printf(&stem, "-%s", run->case_name);
-    bool drawn = !by_case || lists->case_count <= CASES_DRAWN ||
-                 strcmp(run->case_name, lists->items[0].runs[0]->case_name) == 0;
+    bool drawn = !by_case || case_is_chosen(&lists->drawn, run->case_name);
     if (drawn && statement->quantity <= QUANTITIES_DRAWN && stem.length <= LONGEST_FIGURE_NAME &&
         strspn(text_get(&stem), figure_characters) == stem.length)
         record_set(&statement->finding.figure, text_get(&stem));

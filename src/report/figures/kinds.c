@@ -8,13 +8,13 @@
 /* Which runs a kind is given. A case is one choice of parameters and start. Up to FEW_CASES cases
  * are each given in turn to the first two; these say what happens with more. */
 typedef enum {
-    MAIN_CASE,  /* those of the case with most runs */
-    SOME_CASES, /* those of each of SPREAD_CASES cases, in turn */
+    MAIN_CASE,  /* those of the one with most runs, among the cases below */
+    SOME_CASES, /* those of each of the cases that differ most, in turn; a finding may name these */
     EVERY_CASE, /* all but ensembles */
     ENSEMBLES,
 } FigureScope;
 
-enum { FEW_CASES = 6, SPREAD_CASES = 3, MOST_QUANTITIES = 8 /* besides the energy */ };
+enum { MOST_QUANTITIES = 8 /* besides the energy */ };
 
 /* In the report's order. */
 typedef enum {
@@ -57,15 +57,17 @@ static const Kind kinds[] = {
     {COST, SOME_CASES, draw_order},
     {COST, SOME_CASES, draw_path_error},
     {COST, EVERY_CASE, draw_across_cases},
+    {COST, SOME_CASES, draw_error_growth},
+    {COST, SOME_CASES, draw_stability},
     {OVER_TIME, MAIN_CASE, draw_quantity_by_method},
     {OVER_TIME, MAIN_CASE, draw_quantity_by_step},
     {OVER_TIME, MAIN_CASE, draw_closeup},
-    {OVER_TIME, MAIN_CASE, draw_ripple},
+    {OVER_TIME, SOME_CASES, draw_ripple},
     {OVER_TIME, EVERY_CASE, draw_quantity_comparison},
     {OVER_TIME, SOME_CASES, draw_quantity_error},
     {OVER_TIME, MAIN_CASE, draw_quantity_and_state},
     {THE_MOTION, EVERY_CASE, draw_comparisons},
-    {THE_MOTION, MAIN_CASE, draw_states},
+    {THE_MOTION, SOME_CASES, draw_states},
     {THE_MOTION, MAIN_CASE, draw_elements},
     {THE_MOTION, MAIN_CASE, draw_phase_portraits},
     {THE_MOTION, MAIN_CASE, draw_paths},
@@ -76,7 +78,7 @@ static const Kind kinds[] = {
 
 typedef struct {
     Runs singles, ensembles;
-    Groups cases, spread;
+    Groups cases, drawn;
 } ScopedRuns;
 
 static ScopedRuns scoped_runs(const Results *results)
@@ -89,9 +91,8 @@ static ScopedRuns scoped_runs(const Results *results)
             runs_add(sweep && sweep->ensemble ? &runs.ensembles : &runs.singles, record);
     }
     runs.cases = runs_group(runs.singles, BY_CASE);
-    runs.spread = runs_group(runs.singles, BY_CASE);
-    if (runs.cases.count > FEW_CASES)
-        groups_spread(&runs.spread, SPREAD_CASES);
+    runs.drawn = runs_group(runs.singles, BY_CASE);
+    groups_keep_cases(&runs.drawn, cases_drawn(results));
     return runs;
 }
 
@@ -108,11 +109,11 @@ static void draw_kind(Gallery *gallery, const Kind *kind, const ScopedRuns *runs
         kind->draw(gallery, runs->ensembles);
     else if (kind->scope == EVERY_CASE && runs->singles.count)
         kind->draw(gallery, runs->singles);
-    else if (kind->scope == MAIN_CASE && runs->cases.count > FEW_CASES)
-        draw_case(gallery, kind, groups_largest(runs->cases), true);
+    else if (kind->scope == MAIN_CASE && runs->drawn.count && runs->cases.count > FEW_CASES)
+        draw_case(gallery, kind, groups_largest(runs->drawn), true);
     else
-        for (size_t i = 0; i < runs->spread.count; i++)
-            draw_case(gallery, kind, runs->spread.items[i], runs->cases.count > 1);
+        for (size_t i = 0; i < runs->drawn.count; i++)
+            draw_case(gallery, kind, runs->drawn.items[i], runs->cases.count > 1);
 }
 
 /* Moves the pictures from `first` on back to `place`, keeping their order. */
@@ -164,10 +165,10 @@ static void note_omissions(Text *omissions, size_t quantities, size_t cases)
                     quantities, MOST_QUANTITIES);
     if (cases > FEW_CASES) {
         text_separate(omissions, " ");
-        text_printf(
-            omissions,
-            "Of %zu cases, %d have their errors drawn and one its motion; a title names its case.",
-            cases, SPREAD_CASES);
+        text_printf(omissions,
+                    "Of %zu cases, the %d that differ most are drawn, and one of those in full; a "
+                    "title names its case.",
+                    cases, DRAWN_CASES);
     }
 }
 
@@ -184,7 +185,7 @@ void gallery_fill(Gallery *gallery)
                 draw_section(gallery, section, &runs, sizes);
     }
     note_omissions(&gallery->omissions, others, runs.cases.count);
-    groups_free(&runs.spread);
+    groups_free(&runs.drawn);
     groups_free(&runs.cases);
     runs_free(&runs.ensembles);
     runs_free(&runs.singles);

@@ -14,6 +14,7 @@ Draw draw_quantity_error, draw_quantity_and_state;
 Draw draw_quantity_by_step, draw_quantity_by_method, draw_each_run, draw_closeup, draw_ripple;
 Draw draw_states, draw_comparisons, draw_quantity_comparison, draw_phase_portraits, draw_paths,
     draw_energy_exchange, draw_step_sizes, draw_elements;
+Draw draw_stability, draw_error_growth;
 Draw draw_ensembles;
 Draw draw_bifurcations, draw_firings_by_case, draw_sections, draw_lyapunov, draw_lyapunov_by_case;
 

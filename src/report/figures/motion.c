@@ -65,7 +65,7 @@ static void draw_comparison(Gallery *gallery, Runs all, int state)
         return;
     Groups cases = runs_group(all, BY_CASE);
     size_t case_count = cases.count;
-    groups_spread(&cases, MOST_CASES);
+    groups_keep_cases(&cases, cases_differing_most(all.results, MOST_CASES));
     const char *name =
         state < 0 ? drawn_quantity(gallery)->name : gallery->system->states[state].name;
     Figure figure = {.name = string_printf("compare-%s",
