@@ -263,6 +263,9 @@ static void explain_marks(Text *caption, const StabilityView *view)
     if (view->growing)
         text_add(caption, " Grey rings have a positive real part. That growth is the true motion's "
                           "own, so lying right of the region is no fault of the method.");
+    if (view->gallery->system->constraints)
+        text_add(caption, " Some eigenvalues are those of a drift off the constraints, which the "
+                          "true motion never makes.");
     if (view->pulled_in)
         text_add(caption, " Dots far outside are drawn nearer than they are.");
 }
