@@ -33,8 +33,11 @@ static void list_methods(StudiedMethods *list)
         bool wanted = !run->scheme.adaptive;
         for (size_t i = list->count; wanted && i-- > 0;)
             wanted = list->items[i].method != run->scheme.method;
-        if (wanted)
+        /* Whether a case conserves its energy is known only to the shards that run it. */
+        Text note = {0};
+        if (wanted && scheme_applies(&run->scheme, experiment->system, true, &note))
             APPEND(list->items, list->count)->method = run->scheme.method;
+        text_free(&note);
     }
 }
 

@@ -89,7 +89,8 @@ class Limits(e2e.TestCase):
         folder = cls.class_folder()
         methods = ("euler, heun, rk4, gsl-rk4, euler-cromer, verlet, leapfrog, yoshida4, gauss2, "
                    "gauss4, gauss16, backward-euler, radau5, chebyshev, halves, rk4-projected")
-        (folder / "s.ini").write_text(spring(methods, 0.1) + OWN_METHODS, encoding="utf-8")
+        text = spring(methods, 0.1).replace("- c*x'", "\n    energy = x'^2 + k*x^2") + OWN_METHODS
+        (folder / "s.ini").write_text(text, encoding="utf-8")
         e2e.pendulab("run", "s.ini", "--no-timing", "--no-plots", "--shard", "16/16", cwd=folder)
         cls.limits = limits(folder / "results/s")
         cls.boundaries = {}
