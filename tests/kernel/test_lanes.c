@@ -12,11 +12,9 @@ enum { MEMBERS = 19, WILD_MEMBER = 5 };
 
 static const struct {
     const char *system, *method;
-    bool looks_ahead; /* a single run starts its solves from another guess, and rounds otherwise */
 } pairs[] = {
-    {"driven", "rk4", false},    {"simple", "gauss16", true}, {"double", "gauss16", false},
-    {"double", "verlet", false}, {"simple", "pefrl", false},  {"slack-spring", "dopri5", false},
-    {"simple", "gauss8", false},
+    {"driven", "rk4"},   {"simple", "gauss16"},      {"double", "gauss16"}, {"double", "verlet"},
+    {"simple", "pefrl"}, {"slack-spring", "dopri5"}, {"simple", "gauss8"},
 };
 
 typedef struct {
@@ -52,12 +50,6 @@ static void a_member_gets_the_bits_of_a_single_run_whatever_its_neighbours(void 
             CHECK((together.status[member] == RUN_OK) == (member != WILD_MEMBER),
                   "%s on %s: member %d is %s", pairs[pair].method, pairs[pair].system, member,
                   run_status_name(together.status[member]));
-        if (pairs[pair].looks_ahead) {
-            for (int i = 0; i < 2 * MEMBERS; i++)
-                if (i / 2 != WILD_MEMBER) /* a few roundings in each of 101 steps */
-                    CHECK_NEAR(together.final[i], alone.final[i], 1e-13);
-            continue;
-        }
         assert_memory_equal(together.final, alone.final, sizeof alone.final);
         assert_memory_equal(together.energy_change, alone.energy_change,
                             sizeof alone.energy_change);

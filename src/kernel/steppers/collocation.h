@@ -26,11 +26,6 @@ INLINE bool is_unknown(int state)
     return CANONICAL || !SECOND_ORDER || IS_VELOCITY(state);
 }
 
-/* With one unknown, a pass mostly waits on its own results. The idle units then start on the next
- * step, whose guess is half solved by the time that it is needed. */
-#define LOOK_AHEAD \
-    (DIM == 2 && SECOND_ORDER && !CANONICAL && STAGES == 8 && PRECISION_BITS == 53 && !MEMBER_LANES)
-
 /* Nystrom's form takes the positions straight from the accelerations, and does not wait for the
  * velocities. Rounded, it is exactly symplectic only for forces that use no velocity, so it does
  * not serve magnetic and Coriolis forces. Those need two coordinates. */
@@ -42,9 +37,6 @@ struct Memory {
     stage guess[DIM][GROUPS]; /* the next step's increments */
     scalar h_b[STAGES], h_c[STAGES], h;
     scalar h_eta[STAGES * STAGES], h_left[STAGES]; /* NYSTROM: h (A^2)_ij / b_j, and h - h c */
-#if LOOK_AHEAD /* what this step's increments add to the next step's positions */
-    scalar carried[STAGES * STAGES];
-#endif
 };
 
 /* Rounds x, which is smaller than h, to a multiple of h's last bit, so that sums of such numbers
@@ -74,10 +66,6 @@ INLINE void scale_tables(struct Memory *memory, scalar h)
             memory->h_eta[i * STAGES + j] = small;
             memory->h_eta[j * STAGES + i] = small + (memory->h_c[i] - memory->h_c[j]);
         }
-#if LOOK_AHEAD
-    for (int i = 0; i < STAGES * STAGES; i++)
-        memory->carried[i] = memory->h_left[i / STAGES] + memory->h_c[i % STAGES];
-#endif
 }
 
 INLINE stage increment_of(const RunState *run, int group, stage slope)
@@ -168,32 +156,6 @@ INLINE void extrapolate(stage increments[DIM][GROUPS], stage ahead[DIM][GROUPS])
     }
 }
 
-#if LOOK_AHEAD
-/* A pass for the next step, from where the present increments would end this one. */
-INLINE void look_ahead(RunState *run, const stage times[GROUPS], const real y[DIM],
-                       const stage increments[GROUPS])
-{
-    struct Memory *memory = run->memory;
-    stage positions[GROUPS], velocities[GROUPS], *guess = memory->guess[VELOCITY(0)];
-    EACH_GROUP(g) {
-        velocities[g] = stage_of(y[VELOCITY(0)] + total(increments));
-        positions[g] = STAGE(muladd)(by_stage(memory->h_c, g) + memory->h, stage_of(y[VELOCITY(0)]),
-                                     stage_of(y[POSITION(0)]));
-    }
-    add_matrix_product(positions, memory->carried, increments);
-    add_matrix_product(positions, memory->h_eta, guess);
-    add_matrix_product(velocities, gauss_mu, guess);
-    EACH_GROUP(g) {
-        stage at[DIM], out[DIM];
-        at[POSITION(0)] = positions[g];
-        at[VELOCITY(0)] = velocities[g];
-        model_stage_rhs(run->constants, run->sides, times[g] + memory->h, at, NULL, out);
-        guess[g] = increment_of(run, g, out[VELOCITY(0)]);
-    }
-    run->evaluations += STAGES;
-}
-#endif
-
 /* A stage may lie in a stiff contact that the step's start does not, and be far noisier. */
 INLINE void raise_floors_at_stages(RunState *run, const Iteration *iteration, scalar t, scalar h,
                                    StageStates at, real floors[DIM])
@@ -225,11 +187,6 @@ INLINE mask solve(RunState *run, scalar t, scalar h, const real y[DIM],
     do {
         stage next[DIM][GROUPS], worst = STAGE(of)(0);
         next_increments(run, times, y, at, increments, next);
-#if LOOK_AHEAD
-        if (iteration.count == 0)
-            extrapolate(increments, run->memory->guess);
-        look_ahead(run, times, y, increments[VELOCITY(0)]);
-#endif
         count_evaluations(run, &iteration, STAGES);
 
         /* Sizes hardly change, and divisions are slow. */
@@ -306,6 +263,5 @@ INLINE void step(RunState *run, scalar t, scalar h, real y[DIM])
             moves[POSITION(i)] = displacement(run, y, i, increments[VELOCITY(i)]);
     EACH(i, DIM)
         advance(run, y, i, 1, moves[i]);
-    if (!LOOK_AHEAD)
-        extrapolate(increments, memory->guess);
+    extrapolate(increments, memory->guess);
 }
