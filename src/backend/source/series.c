@@ -6,7 +6,8 @@
 
 enum {
     NO_SLOT = -1,
-    POWER_COLUMNS = 10 /* the products that make up any whole power below 64 */
+    POWER_COLUMNS = 10, /* the products that make up any whole power below 64 */
+    SUMS_PER_LOOP = 12  /* as many as stay in registers */
 };
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     Expr *by_slot; /* and back */
     size_t slot_count;
     size_t column_count; /* the slots, and then the powers' own columns */
+    size_t sum_count;
     Text sums, loop, terms;
 } Series;
 
@@ -39,10 +41,13 @@ static void give_slots(Series *series)
             give_slot(series, tape->nodes[i].operand[k]);
 }
 
-/* Adds weight * x[j][a] * x[n - j][b], for 0 < j < n, to the sum of `slot`. All sums share one
- * loop, since none needs a term n: side by side, they hide each other's latency. */
+/* Adds weight * x[j][a] * x[n - j][b], for 0 < j < n, to the sum of `slot`. Sums share loops,
+ * since none needs a term n: side by side, they hide each other's latency. */
 static void add_to_sum(Series *series, int slot, const char *weight, int a, int b)
 {
+    if (series->sum_count++ % SUMS_PER_LOOP == 0)
+        text_printf(&series->loop, "%s    for (int j = 1; j < n; j++) {\n",
+                    series->sum_count > 1 ? "    }\n" : "");
     text_printf(&series->loop, "        s%d = REAL(muladd)(%sx[j][%d], x[n - j][%d], s%d);\n", slot,
                 weight, a, b, slot);
 }
@@ -56,7 +61,7 @@ static void write_chain_rule(Series *series, const Recurrence *item, int self)
         if (item->slope[k] == EXPR_NONE)
             continue;
         int a = series->slot[item->node.operand[k]], slope = series->slot[item->slope[k]];
-        add_to_sum(series, self, "w * ", a, slope);
+        add_to_sum(series, self, "(real)j * ", a, slope);
         text_printf(&series->terms, " + x[n][%d] * x[0][%d]", a, slope);
     }
 }
@@ -169,9 +174,9 @@ void write_series(SourceWriter *writer, const Emitter *emitter, const Expr *rhs)
                 "#include \"number/series.h\"\n"
                 "INLINE void model_series_next(const scalar *sides, int n, scalar inverse, "
                 "real x[][SERIES_NODES])\n{\n    (void)sides, (void)inverse, (void)x;\n%s"
-                "    real w = 1;\n    for (int j = 1; j < n; j++, w += 1) {\n%s    }\n    "
-                "(void)w;\n%s}\n\n",
-                text_get(&series.sums), text_get(&series.loop), text_get(&series.terms));
+                "%s%s%s}\n\n",
+                text_get(&series.sums), text_get(&series.loop), series.sum_count ? "    }\n" : "",
+                text_get(&series.terms));
 
     text_free(&series.sums);
     text_free(&series.loop);

@@ -59,8 +59,8 @@ INLINE double step_from_terms(const RunState *run, const real y[DIM], real serie
     double last = 0, before = 0;
     EACH(i, DIM) {
         double weight = 1 / allowed_error(run, y[i], y[i]);
-        last = fmax(last, weight * fabs((double)series[order][i]));
-        before = fmax(before, weight * fabs((double)series[order - 1][i]));
+        last = greater(weight * fabs((double)series[order][i]), last);
+        before = greater(weight * fabs((double)series[order - 1][i]), before);
     }
     return exp(-fmax(log(last) / order, log(before) / (order - 1)));
 }
