@@ -1,5 +1,5 @@
 unit_tests += ['kernel/adaptive_collocation', 'kernel/events', 'kernel/implicit', 'kernel/lanes',
-  'kernel/poles', 'kernel/steppers', 'kernel/stiff']
+  'kernel/poles', 'kernel/roots', 'kernel/steppers', 'kernel/stiff']
 
 # The sine is tested as the CPU at hand compiles it, and as one without FMA would.
 foreach name, flags : {

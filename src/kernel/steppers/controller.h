@@ -17,7 +17,7 @@ INLINE void adapt(RunState *run, scalar *t, scalar end, scalar *h, real y[DIM])
         take_stages(run, *t, taken, next, k);
 
         double error = squared_error(run, taken, y, next, k);
-        double factor = 0.9 * pow(error, -0.5 / (ESTIMATE_ORDER + 1));
+        double factor = 0.9 * inverse_root(error, 2 * (ESTIMATE_ORDER + 1));
 #ifdef OWN_STEP_FACTOR
         factor = step_factor(run, error, factor);
 #endif

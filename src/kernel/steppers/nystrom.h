@@ -70,7 +70,7 @@ INLINE double squared_error(const RunState *run, scalar h, const real y[DIM], co
             sum += square((double)(h * weighted(rk_ev, STAGES, k, KICKED(i))) /
                           allowed_error(run, y[KICKED(i)], next[KICKED(i)]));
     }
-    return sum / DIM;
+    return sum * (1.0 / DIM);
 }
 
 #include "steppers/controller.h"

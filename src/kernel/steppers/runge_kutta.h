@@ -60,7 +60,7 @@ INLINE double squared_error(const RunState *run, scalar h, const real y[DIM], co
     /* DOP853's blend of a fifth- and a third-order estimate behaves as one of order 7. */
     if (TWO_ESTIMATES && sum > 0)
         sum *= sum / (sum + 0.01 * low_sum);
-    return sum / DIM;
+    return sum * (1.0 / DIM);
 }
 
 #include "steppers/controller.h"

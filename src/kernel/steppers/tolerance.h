@@ -2,22 +2,11 @@
 #ifndef KERNEL_STEPPERS_TOLERANCE_H
 #define KERNEL_STEPPERS_TOLERANCE_H
 
+#include "steppers/roots.h"
+
 INLINE double square(double x)
 {
     return x * x;
-}
-
-/* |x|^p within about 6%, for |p| < 1, in a few cycles: the bits of a double are nearly its
- * logarithm. It is continuous and monotonic, and takes NaN as infinite. */
-INLINE double rough_power(double x, double p)
-{
-    const double one = 1023 * 0x1p52;
-    int64_t bits;
-    x = fabs(x);
-    memcpy(&bits, &x, sizeof bits);
-    bits = (int64_t)(p * (double)bits + (1 - p) * one);
-    memcpy(&x, &bits, sizeof x);
-    return x;
 }
 
 /* These give b if a is NaN. fmin and fmax would be calls. */

@@ -1,0 +1,51 @@
+/* The powers that choose a step. The next step waits for them, and libm's pow would take a third of
+ * the time on a small system. Both take NaN as infinite. */
+#ifndef KERNEL_STEPPERS_ROOTS_H
+#define KERNEL_STEPPERS_ROOTS_H
+
+INLINE int64_t bits_of_size(double x)
+{
+    int64_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits & INT64_MAX;
+}
+
+INLINE double from_bits(int64_t bits)
+{
+    double x;
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+/* |x|^p within about 6%, for |p| < 1: the bits of a double are nearly its logarithm. */
+INLINE double rough_power(double x, double p)
+{
+    return from_bits((int64_t)(p * (double)bits_of_size(x) + (1 - p) * (1023 * 0x1p52)));
+}
+
+/* Eight terms of the series whose term k + 1 is term k times x (a - b k) / (k + 1). That is exp(a
+ * x) if b is 0, and (1 + x)^a if b is 1. */
+INLINE double eight_terms(double x, double a, double b)
+{
+    double c[8] = {1}, xx = x * x;
+    UNROLLED_FOR(int k = 0; k < 7; k++)
+        c[k + 1] = c[k] * (a - b * k) * (1.0 / (k + 1));
+    return (c[0] + c[1] * x + xx * (c[2] + c[3] * x)) +
+           xx * xx * (c[4] + c[5] * x + xx * (c[6] + c[7] * x));
+}
+
+/* |x|^(-1/n) to five digits, for n of 2 or more. With |x| = 1.5 (1 + u) 2^(n whole + rest), each
+ * factor has a short series or none. */
+INLINE double inverse_root(double x, unsigned n)
+{
+    const int64_t bits = bits_of_size(x), unit = INT64_C(1) << 52;
+    const unsigned offset = 1023 / n + 1; /* keeps the exponent positive */
+    const unsigned exponent = (unsigned)(bits / unit) + (offset * n + n / 2 - 1023);
+    const int rest = (int)(exponent % n) - (int)(n / 2);
+    const double log_2 = 0.6931471805599453, log2_of_centre = 0.5849625007211562;
+    double u = from_bits(bits % unit + 1023 * unit) * (1 / 1.5) - 1;
+    double whole = from_bits((1023 + offset - exponent / n) * unit);
+    return whole * eight_terms(u, -1.0 / n, 1) * eight_terms(rest + log2_of_centre, -log_2 / n, 0);
+}
+
+#endif
