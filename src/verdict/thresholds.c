@@ -118,7 +118,9 @@ static void say_estimate(Statement *s, const char *key, double value, double unc
 
 static void say_place(Statement *s, const ToldThresholds *told, size_t index, const Threshold *at)
 {
-    say(s, " at ");
+    const Manifest *manifest = &s->judge->results->manifest;
+    say(s, " at %s%s = ", manifest->symbols[at->symbol].name,
+        at->symbol < manifest->parameter_count ? "" : "(0)");
     say_estimate(s, key_of(told, index, "at").text, middle_of(at), half_width(at));
 }
 
@@ -127,11 +129,12 @@ static bool is_shifted(const Threshold *own, const Threshold *true_one)
     return own->high < true_one->low || own->low > true_one->high;
 }
 
-static void say_opening(Statement *s, const Threshold *like)
+/* `run` is NULL for the truth. */
+static void say_opening(Statement *s, const Record *run, const Threshold *like)
 {
-    const Manifest *manifest = &s->judge->results->manifest;
-    say(s, "s %s%s rises, the cycle of %s ", manifest->symbols[like->symbol].name,
-        like->symbol < manifest->parameter_count ? "" : "(0)", manifest->events[like->event].name);
+    say(s, "%s %s%s: the cycle of %s ", threshold_doubles(like) ? "Period doubling" : "Thresholds",
+        run ? "with " : "where two accurate methods agree, which is taken as the truth",
+        run ? cite_run(s, run).text : "", s->judge->results->manifest.events[like->event].name);
 }
 
 static void finish(Statement *s, const Threshold *like)
@@ -142,9 +145,9 @@ static void finish(Statement *s, const Threshold *like)
     statement_finish(s);
 }
 
-static void say_list(Statement *s, const ToldThresholds *told)
+static void say_list(Statement *s, const Record *run, const ToldThresholds *told)
 {
-    say_opening(s, told->items[0]);
+    say_opening(s, run, told->items[0]);
     say(s, "goes ");
     for (size_t i = 0; i < told->count; i++) {
         say(s, "%s", list_joint(i, told->count));
@@ -156,17 +159,14 @@ static void say_list(Statement *s, const ToldThresholds *told)
 static void tell_truth(Judge *judge, const Record *run, const ToldThresholds *told)
 {
     Statement s = statement_new(judge, "true-thresholds", false, run);
-    say(&s, "A");
-    say_list(&s, told);
-    say(&s, ". Two accurate methods agree on that, and so it is taken as the truth");
+    say_list(&s, NULL, told);
     finish(&s, told->items[0]);
 }
 
 static void tell_alone(Judge *judge, const Record *run, const ToldThresholds *told)
 {
     Statement s = statement_new(judge, "thresholds", false, run);
-    say(&s, "With %s, a", cite_run(&s, run).text);
-    say_list(&s, told);
+    say_list(&s, run, told);
     say(&s, ". Accurate methods found no threshold on this grid to hold that against");
     finish(&s, told->items[0]);
 }
@@ -196,8 +196,7 @@ static bool tell_run(Judge *judge, const Record *run, ThresholdList truth,
     if (!aloud)
         return shifted;
     Statement s = statement_new(judge, shifted ? CODE_THRESHOLD_SHIFTED : "thresholds", shifted, run);
-    say(&s, "With %s, a", cite_run(&s, run).text);
-    say_opening(&s, truth.first);
+    say_opening(&s, run, told->items[0]);
     for (size_t i = 0; i < told->count; i++) {
         say(&s, "%s%s", list_joint(i, told->count),
             !found[i]           ? "is not seen to go "
@@ -210,7 +209,7 @@ static bool tell_run(Judge *judge, const Record *run, ThresholdList truth,
             say_shift(&s, told, i, found[i]);
     }
     if (all_found && !shifted)
-        say(&s, ", as it truly does, as far as this grid can tell");
+        say(&s, ". No shift from the truth shows on this grid");
     finish(&s, truth.first);
     return shifted;
 }

@@ -9,7 +9,8 @@
 #include "report/figures/kinds.h"
 #include "results/csv.h"
 
-enum { MOST_OVERLAID = 4, LEAST_VALUES = 3, FEW_VALUES = 60 };
+enum { MOST_OVERLAID = 4, LEAST_VALUES = 3, LEAST_IN_DIAGRAM = 5 };
+enum { DOTS_ACROSS = 250 }; /* fewer are drawn larger */
 
 /* The runs of one method and setting: an ensemble's one, or one for each case. */
 typedef struct {
@@ -40,29 +41,28 @@ static bool waits_out_transient(const Gallery *gallery, const Event *event)
     return event->after != expr_integer(gallery->system->graph, 0);
 }
 
-/* Later dots are smaller, so that each shows where they coincide. */
-static Pen layered_pen(const Family *family, size_t layer, Runs runs)
+/* Dots have no shape or dash, so each layer needs a colour of its own: its method's, if that is free. */
+static Pen layer_pen(const Family *family, size_t layer)
 {
-    const Results *results = runs.results;
-    size_t rank = 0, count = 0;
-    for (size_t i = 0; i < family->settings.count; i++)
-        if (strcmp(family->settings.items[i].items[0]->method, runs.items[0]->method) == 0) {
-            rank += i < layer;
-            count++;
-        }
-    Pen pen = run_pen(results, runs.items[0]);
-    pen.colour = pen_shaded(pen, rank, count).colour;
+    Runs runs = family->settings.items[layer];
+    Pen pen = run_pen(runs.results, runs.items[0]);
+    for (size_t earlier = 0, spare = 0; earlier < layer;) {
+        bool taken = layer_pen(family, earlier).colour == pen.colour;
+        pen.colour = taken ? pen_numbered(spare++).colour : pen.colour;
+        earlier = taken ? 0 : earlier + 1;
+    }
     return pen;
 }
 
+/* Later dots are smaller, so that each layer shows where they coincide. */
 static void add_layers(Panel *panel, Gallery *gallery, const Family *family, const ShownEvent *shown)
 {
     for (size_t layer = 0; layer < family->settings.count; layer++) {
         Runs runs = family->settings.items[layer];
         char *label = run_naming(runs.results, runs.items[0], family->named);
-        Pen pen = layered_pen(family, layer, runs);
+        Pen pen = layer_pen(family, layer);
         double above = (double)(family->settings.count - 1 - layer);
-        pen.width = family->values <= FEW_VALUES ? 3.5 + 2.5 * above : 1.1 + 0.9 * above;
+        pen.width = fmin(fmax(DOTS_ACROSS / (double)family->values, 1), 3) * (1.1 + 0.7 * above);
         DiagramDots dots = {.curve = panel_add_curve(panel, label, pen, MARK_DOTS)};
         for (size_t i = 0; i < runs.count; i++) {
             const Record *run = runs.items[i];
@@ -100,10 +100,11 @@ static void mark_true_doublings(Panel *panel, const Results *results, const Fami
         const Threshold *threshold = &results->thresholds[i];
         if (!threshold->accurate || !is_on_grid(results, threshold, family, event))
             continue;
-        Curve *line = panel_add_curve(panel, "true doublings", pen_guide, MARK_LINE);
-        line->backdrop = true;
-        curve_add_point(line, (threshold->low + threshold->high) / 2, height.low);
-        curve_add_point(line, (threshold->low + threshold->high) / 2, height.high);
+        Curve *box = panel_add_curve(panel, "a true doubling lies within", pen_guide, MARK_LINE);
+        box->backdrop = true;
+        for (int corner = 0; corner <= 4; corner++)
+            curve_add_point(box, corner & 2 ? threshold->high : threshold->low,
+                            (corner + 1) & 2 ? height.high : height.low);
     }
 }
 
@@ -243,7 +244,7 @@ static void draw_periods(Gallery *gallery, const Family *family, const ShownEven
     for (size_t layer = 0; layer < family->settings.count; layer++) {
         Runs runs = family->settings.items[layer];
         char *label = run_naming(runs.results, runs.items[0], family->named);
-        Pen pen = layered_pen(family, layer, runs);
+        Pen pen = layer_pen(family, layer);
         Mark mark = family->alone ? MARK_JOINED_POINTS : MARK_POINTS;
         if (family->grid) {
             mark = MARK_DOTS;
@@ -276,7 +277,8 @@ static void draw_family(Gallery *gallery, Family *family, Runs runs)
     groups_spread(&family->settings, MOST_OVERLAID);
     ShownEvent shown;
     for (size_t e = 0; (shown = shown_event(gallery, runs.items[0], e)).event; e++) {
-        draw_diagram(gallery, family, &shown);
+        if (family->grid || family->values >= LEAST_IN_DIAGRAM)
+            draw_diagram(gallery, family, &shown);
         if (shown.event->when != EXPR_NONE)
             draw_periods(gallery, family, &shown);
     }

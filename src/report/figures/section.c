@@ -44,7 +44,7 @@ static void add_section(Figure *figure, Gallery *gallery, const ShownEvent *show
 {
     Panel *panel = figure_add_panel(figure, title, shown_scale(gallery, shown, 0),
                                     vertical_scale(gallery, shown));
-    pen.width = cycle <= 16 ? 5 : accurate_pen.width;
+    pen.width = cycle <= 16 ? 7 : accurate_pen.width;
     SectionDots dots = {panel_add_curve(panel, NULL, pen, MARK_DOTS), shown->state_count == 1, NAN};
     read_firings(gallery, stem, run, shown, 0, take_dot, &dots);
 }
