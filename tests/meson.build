@@ -34,7 +34,7 @@ more_suites = {
   'long': ['cli/manual', 'method/against_scipy'],
   'exhaustive': [
     'check/check', 'cli/random_kills', 'export/engines', 'measure/invariance', 'measure/trends',
-    'method/long_runs', 'verdict/findings', 'verdict/shipped', 'verdict/theory', 'verdict/verdicts',
+    'method/long_runs', 'report/step_formulas', 'verdict/findings', 'verdict/shipped', 'verdict/theory', 'verdict/verdicts',
   ],
 }
 

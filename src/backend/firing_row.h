@@ -6,7 +6,8 @@
 
 /* A firing falls at some phase of its step, and its state carries the error of that part of a step.
  * So even a motion that repeats wobbles from one firing to the next. The blur is the size of that:
- * how far a step that stops at the firing ends from the run's own. It is 0 where it is not known. */
+ * how far a step that stops at the firing ends from the run's own. It is 0 where it is not known.
+ */
 static inline size_t firing_blur_place(const System *system)
 {
     return row_width(system);

@@ -14,7 +14,7 @@ enum { BACKLOG_NUMBERS = 1 << 14 }; /* in memory, for one member */
 typedef struct {
     size_t width;
     double *latest;
-    size_t count; /* of its numbers */
+    size_t count;  /* of its numbers */
     FILE *earlier; /* NULL until `latest` has been full */
     bool lost;
 } Backlog;
@@ -39,9 +39,8 @@ static void hold_firing(void *context, size_t event, const double *row)
     Backlog *backlog = context;
     if (backlog->count >= BACKLOG_NUMBERS && !backlog->lost) {
         backlog->earlier = backlog->earlier ? backlog->earlier : tmpfile();
-        backlog->lost = !backlog->earlier ||
-                        fwrite(backlog->latest, sizeof(double), backlog->count,
-                               backlog->earlier) != backlog->count;
+        backlog->lost = !backlog->earlier || fwrite(backlog->latest, sizeof(double), backlog->count,
+                                                    backlog->earlier) != backlog->count;
         free(backlog->latest);
         backlog->latest = NULL;
         backlog->count = 0;
@@ -82,9 +81,11 @@ LaneFirings *lane_firings_new(const Stepper *stepper, const Problem *problem, Ba
     const System *system = stepper->system;
     size_t symbols = system->parameter_count + system->dim, width = 1 + firing_width(system);
     LaneFirings *lanes = allocate(1, sizeof *lanes);
-    *lanes = (LaneFirings){
-        system, batch, {.run = stepper->kernel->run_member}, *stepper,
-        allocate(batch->count, sizeof(Lane))};
+    *lanes = (LaneFirings){system,
+                           batch,
+                           {.run = stepper->kernel->run_member},
+                           *stepper,
+                           allocate(batch->count, sizeof(Lane))};
     lanes->single.kernel = &lanes->aside;
     batch->look = look;
     batch->host = lanes;

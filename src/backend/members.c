@@ -71,7 +71,8 @@ static void run_in_lanes(const Stepper *stepper, const Problem *problem, const M
             continue;
         }
         host.parameters = parameters + first * parameter_count;
-        LaneFirings *firings = members->observer ? lane_firings_new(stepper, problem, &batch) : NULL;
+        LaneFirings *firings =
+            members->observer ? lane_firings_new(stepper, problem, &batch) : NULL;
         stepper->kernel->run_batch(&host.job, &batch);
         if (firings)
             total->missed_firings |= !lane_firings_finish(firings, members->observer + first);

@@ -2,6 +2,7 @@ sources += files(
   'baumgarte.c',
   'collision.c',
   'compile.c',
+  'confined.c',
   'engine.c',
   'firings.c',
   'formulation.c',

@@ -20,7 +20,8 @@ struct FiringLog {
     const System *system;
     FiringFile file;
     EventTally *tallies; /* by the system's events */
-    Extent *extents;     /* of each state, over the run */
+    NumberText *keys;
+    Extent *extents; /* of each state, over the run */
 };
 
 static void write_column(CsvWriter *csv, const char *prefix, const Symbol *symbol)
@@ -63,9 +64,12 @@ FiringLog *firing_log_new(const System *system, FiringFile file)
 {
     FiringLog *log = allocate(1, sizeof *log);
     *log = (FiringLog){system, file, allocate(system->event_count, sizeof(EventTally)),
+                       allocate(file.key_count, sizeof(NumberText)),
                        allocate(system->dim, sizeof(Extent))};
     for (size_t i = 0; i < system->dim; i++)
         log->extents[i] = no_extent;
+    for (size_t i = 0; i < file.key_count; i++)
+        log->keys[i] = number_text(file.keys[i]);
     return log;
 }
 
@@ -76,6 +80,7 @@ void firing_log_free(FiringLog *log)
     for (size_t e = 0; e < log->system->event_count; e++)
         free(log->tallies[e].latest.cells);
     free(log->tallies);
+    free(log->keys);
     free(log->extents);
     free(log);
 }
@@ -90,19 +95,33 @@ void firing_log_see(void *context, const double *rows, size_t count)
     }
 }
 
+/* An ensemble may have millions of firings, and the search for a number's shortest form would take
+ * as long as its steps do. Seventeen digits read back exactly too, so only a round one gets that.
+ */
+static void write_number(CsvWriter *csv, double value)
+{
+    const double round_scale = 1e9;
+    if (!isfinite(value) || round(value * round_scale) / round_scale == value) {
+        csv_number(csv, value);
+    } else {
+        csv_number(csv, NAN);
+        fprintf(csv->file.stream, "%.17g", value);
+    }
+}
+
 static void write_firing(const FiringLog *log, size_t event, const double *row)
 {
     const System *system = log->system;
     CsvWriter *csv = log->file.csv;
     for (size_t i = 0; i < log->file.key_count; i++)
-        csv_number(csv, log->file.keys[i]);
+        csv_text(csv, log->keys[i].text);
     csv_text(csv, system->events[event].name);
-    csv_number(csv, timeline_time(log->file.timeline, row[ROW_TIME]));
+    write_number(csv, timeline_time(log->file.timeline, row[ROW_TIME]));
     for (size_t i = 0; i < system->dim; i++)
-        csv_number(csv, row[ROW_STATE + i]);
+        write_number(csv, row[ROW_STATE + i]);
     for (size_t q = 0; q < system->quantity_count; q++) {
         double value = row[ROW_VALUE(system->dim, q)];
-        csv_number(csv, system->quantities[q].defined && isfinite(value) ? value : NAN);
+        write_number(csv, system->quantities[q].defined && isfinite(value) ? value : NAN);
     }
     csv_end_row(csv);
 }

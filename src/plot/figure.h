@@ -31,9 +31,9 @@ typedef struct {
 typedef struct {
     char *name, *unit;
     bool log;
-    bool from_zero;    /* the range starts at 0 and has no margins, as suits time */
-    Timeline timeline; /* of a scale from zero: figure_fit turns its elapsed times into t */
-    double ceiling;    /* the range ends here if the data go further; 0 for no limit */
+    bool from_zero;     /* the range starts at 0 and has no margins, as suits time */
+    Timeline timeline;  /* of a scale from zero: figure_fit turns its elapsed times into t */
+    double ceiling;     /* the range ends here if the data go further; 0 for no limit */
     double least_share; /* of its values' size, below which a range is not magnified */
     /* Set by figure_fit. `step` is between ticks, in decades on a log scale. */
     double low, high, step;

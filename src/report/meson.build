@@ -4,6 +4,7 @@ sources += files(
   'figures/elements.c',
   'figures/ensemble.c',
   'figures/errors.c',
+  'figures/firing_dots.c',
   'figures/firings.c',
   'figures/gallery.c',
   'figures/growth.c',

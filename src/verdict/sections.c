@@ -110,7 +110,8 @@ static void tell_another(Telling *telling, const char *run)
 {
     say(&telling->statement, "%s ends on another attractor than two accurate methods do", run);
     say_evidence(telling);
-    say(&telling->statement, ". That one is real too, since an accurate run that is set on it stays");
+    say(&telling->statement,
+        ". That one is real too, since an accurate run that is set on it stays");
 }
 
 static void tell_same(Telling *telling, const char *run)
@@ -155,7 +156,8 @@ static void tell_group(Judge *judge, SectionVerdict verdict, SectionGroup group)
     Statement *s = &telling.statement;
     tellings[verdict].tell(&telling, cite_run(s, subject).text);
     size_t total = 0;
-    for (const Record *run = results->records; run < results->records + results->record_count; run++)
+    for (const Record *run = results->records; run < results->records + results->record_count;
+         run++)
         if (strcmp(run->case_name, subject->case_name) == 0 &&
             verdict_of(run, group.event) == verdict) {
             statement_include(s, run);

@@ -41,14 +41,15 @@ static const Threshold *nearest_alike(ThresholdList list, const Threshold *like)
     const Threshold *nearest = NULL;
     for (const Threshold *item = list.first; item != list.end; item++)
         if (item->cycle_below == like->cycle_below && item->cycle_above == like->cycle_above &&
-            (!nearest || fabs(middle_of(item) - middle_of(like)) <
-                             fabs(middle_of(nearest) - middle_of(like))))
+            (!nearest ||
+             fabs(middle_of(item) - middle_of(like)) < fabs(middle_of(nearest) - middle_of(like))))
             nearest = item;
     return nearest;
 }
 
 /* NULL unless each is the other's nearest. */
-static const Threshold *counterpart(ThresholdList own, ThresholdList truth, const Threshold *true_one)
+static const Threshold *counterpart(ThresholdList own, ThresholdList truth,
+                                    const Threshold *true_one)
 {
     const Threshold *found = nearest_alike(own, true_one);
     return found && nearest_alike(truth, found) == true_one ? found : NULL;
@@ -195,7 +196,8 @@ static bool tell_run(Judge *judge, const Record *run, ThresholdList truth,
     }
     if (!aloud)
         return shifted;
-    Statement s = statement_new(judge, shifted ? CODE_THRESHOLD_SHIFTED : "thresholds", shifted, run);
+    Statement s =
+        statement_new(judge, shifted ? CODE_THRESHOLD_SHIFTED : "thresholds", shifted, run);
     say_opening(&s, run, told->items[0]);
     for (size_t i = 0; i < told->count; i++) {
         say(&s, "%s%s", list_joint(i, told->count),
@@ -224,7 +226,8 @@ static void judge_grid(Judge *judge, Record *first, size_t event)
         tell_truth(judge, first, &told);
     size_t runs = 0;
     for (Record *run = first; run < end; run++) {
-        if (!(run->members_ok > 0) || results_grid(judge->results, run) != results_grid(judge->results, first))
+        if (!(run->members_ok > 0) ||
+            results_grid(judge->results, run) != results_grid(judge->results, first))
             continue;
         ToldThresholds own = choose(list_of(judge->results, run, event, false), false);
         if (told.count && tell_run(judge, run, truth, &told, runs < MOST_RUNS))

@@ -28,3 +28,8 @@ benchmark(
   'own-stepper', python, args: files('own_stepper.py'), depends: pendulab, env: test_environment,
   timeout: 300,
 )
+
+benchmark(
+  'bifurcation', python, args: files('bifurcation.py'), depends: pendulab, env: test_environment,
+  timeout: 300,
+)

@@ -62,7 +62,8 @@ def untimed(folder):
     contents = {
         name: (folder / name).read_bytes()
         for name in files_in(folder)
-        if name.startswith(("series/", "closeups/", "truth/", "ensembles/", "events/", "orders.csv"))
+        if name.startswith(("series/", "closeups/", "truth/", "ensembles/", "events/", "stability/",
+                            "lyapunov/", "orders.csv"))
     }
     contents["summary.csv"] = [
         {column: value for column, value in row.items() if not column.startswith("seconds")}

@@ -15,7 +15,7 @@ typedef struct {
     RunState run;
     real z[DIM], changes[QUANTITIES];
     GuardValues guards;
-    Lookout lookout;
+    FiringLookout lookout;
     mask singular, unsolved;
     size_t first, count; /* their places in the batch, and its size */
 } LaneMembers;

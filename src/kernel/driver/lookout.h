@@ -7,7 +7,7 @@ typedef struct {
     real wake;                                           /* as Batch.wakes */
     real triggers[AT_LEAST_ONE(2 * RECORDED_CROSSINGS)]; /* each, and its rate */
     real low[DIM], high[DIM];
-} Lookout;
+} FiringLookout;
 
 INLINE void read_triggers(real *triggers, const Setup *setup, scalar t, const real z[DIM])
 {
@@ -19,7 +19,7 @@ INLINE void read_triggers(real *triggers, const Setup *setup, scalar t, const re
 #endif
 }
 
-INLINE void start_lookout(Lookout *lookout, const Setup *setup, scalar t, const real z[DIM])
+INLINE void start_lookout(FiringLookout *lookout, const Setup *setup, scalar t, const real z[DIM])
 {
     read_triggers(lookout->triggers, setup, t, z);
     state_of(setup, t, z, lookout->low);
@@ -29,7 +29,7 @@ INLINE void start_lookout(Lookout *lookout, const Setup *setup, scalar t, const 
 /* Moves on to the end of a step. It is quiet only where arc_look_inside (crossing.h) would find no
  * reason to look: the trigger keeps its sign, further from 0 than its rates could carry it, and
  * they account for its change. */
-INLINE mask step_may_fire(Lookout *lookout, const Setup *setup, scalar t, scalar h,
+INLINE mask step_may_fire(FiringLookout *lookout, const Setup *setup, scalar t, scalar h,
                           const real z[DIM])
 {
     real y[DIM], next[AT_LEAST_ONE(2 * RECORDED_CROSSINGS)];

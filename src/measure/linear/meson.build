@@ -1,5 +1,4 @@
 sources += files(
-  '../../backend/confined.c',
   'eigenvalues.c',
   'eigenvalues_file.c',
   'formula.c',

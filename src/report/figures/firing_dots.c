@@ -66,7 +66,8 @@ ShownEvent shown_event(const Gallery *gallery, const Record *run, size_t number)
 Scale shown_scale(const Gallery *gallery, const ShownEvent *shown, size_t which)
 {
     const Symbol *state = &gallery->system->states[shown->states[which]];
-    return (Scale){.name = string_printf("%s%s", state->name, shown->wraps[which] ? ", wrapped" : ""),
+    return (Scale){.name =
+                       string_printf("%s%s", state->name, shown->wraps[which] ? ", wrapped" : ""),
                    .unit = string_copy(state->unit)};
 }
 

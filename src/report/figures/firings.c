@@ -41,7 +41,8 @@ static bool waits_out_transient(const Gallery *gallery, const Event *event)
     return event->after != expr_integer(gallery->system->graph, 0);
 }
 
-/* Dots have no shape or dash, so each layer needs a colour of its own: its method's, if that is free. */
+/* Dots have no shape or dash, so each layer needs a colour of its own: its method's, if that is
+ * free. */
 static Pen layer_pen(const Family *family, size_t layer)
 {
     Runs runs = family->settings.items[layer];
@@ -55,7 +56,8 @@ static Pen layer_pen(const Family *family, size_t layer)
 }
 
 /* Later dots are smaller, so that each layer shows where they coincide. */
-static void add_layers(Panel *panel, Gallery *gallery, const Family *family, const ShownEvent *shown)
+static void add_layers(Panel *panel, Gallery *gallery, const Family *family,
+                       const ShownEvent *shown)
 {
     for (size_t layer = 0; layer < family->settings.count; layer++) {
         Runs runs = family->settings.items[layer];
@@ -121,7 +123,8 @@ static Extent first_doublings(const Results *results, const Family *family, size
         const Threshold *nearest = NULL;
         for (const Threshold *item = results->thresholds; item != end; item++)
             if (&results->records[item->record] == family->settings.items[i].items[0] &&
-                !item->accurate && item->event == event && item->cycle_below == first->cycle_below &&
+                !item->accurate && item->event == event &&
+                item->cycle_below == first->cycle_below &&
                 item->cycle_above == first->cycle_above &&
                 (!nearest || fabs(item->low - first->low) < fabs(nearest->low - first->low)))
                 nearest = item;
@@ -141,9 +144,9 @@ static void add_magnified(Figure *figure, const Gallery *gallery, const Family *
     double margin = fmax(extent_span(window), extent_span(whole) / 50);
     if (extent_span(window) == 0 || least_gain * 3 * margin > extent_span(whole))
         return;
-    Panel *panel = figure_add_panel(figure, string_copy("the first doubling, magnified"),
-                                    swept_scale(gallery, family->symbol),
-                                    shown_scale(gallery, shown, 0));
+    Panel *panel =
+        figure_add_panel(figure, string_copy("the first doubling, magnified"),
+                         swept_scale(gallery, family->symbol), shown_scale(gallery, shown, 0));
     for (size_t c = 0; c < figure->panels->curve_count; c++) {
         const Curve *all = &figure->panels->curves[c];
         Pen pen = all->pen;
@@ -159,9 +162,9 @@ static Figure family_figure(const char *kind, char *title, const Family *family,
                             const ShownEvent *shown)
 {
     const char *sweep = family->grid ? family->grid->name : "";
-    return (Figure){.name = string_printf("%s-%s%s%s", kind, sweep, *sweep ? "-" : "",
-                                          shown->event->name),
-                    .title = title};
+    return (Figure){
+        .name = string_printf("%s-%s%s%s", kind, sweep, *sweep ? "-" : "", shown->event->name),
+        .title = title};
 }
 
 static void finish_figure(Gallery *gallery, Figure *figure, const Family *family)
@@ -175,8 +178,8 @@ static void finish_figure(Gallery *gallery, Figure *figure, const Family *family
 static void draw_diagram(Gallery *gallery, const Family *family, const ShownEvent *shown)
 {
     const char *name = shown->event->name, *state = gallery->system->states[shown->states[0]].name;
-    Figure figure = family_figure("bifurcation", string_printf("the values of %s at %s", state, name),
-                                  family, shown);
+    Figure figure = family_figure(
+        "bifurcation", string_printf("the values of %s at %s", state, name), family, shown);
     text_printf(&figure.caption,
                 "A dot for each firing of %s%s. Where they make one line, the motion repeats at "
                 "every firing.",
@@ -209,7 +212,8 @@ static void add_member_periods(Curve *curve, Gallery *gallery, const Family *fam
         const char *period =
             status == OK && more ? csv_field(reader, csv_column_count(reader) - from_end) : "";
         if (*period)
-            curve_add_dot(curve, strtod(csv_field(reader, family->axis), NULL), strtod(period, NULL));
+            curve_add_dot(curve, strtod(csv_field(reader, family->axis), NULL),
+                          strtod(period, NULL));
     }
     if (status != OK)
         gallery_spoil(gallery, err.message);
@@ -233,12 +237,13 @@ static void draw_periods(Gallery *gallery, const Family *family, const ShownEven
 {
     const char *name = shown->event->name, *unit = gallery->system->time_unit;
     size_t e = shown->number;
-    Figure figure =
-        family_figure("period", string_printf("the period of %s", name), family, shown);
+    Figure figure = family_figure("period", string_printf("the period of %s", name), family, shown);
     figure.same_x = true;
     text_printf(&figure.caption, "The mean time from one firing of %s to the next%s.", name,
-                family->grid ? "" : ", and how far that is from the reference's, where that is known");
-    figure_add_panel(&figure, NULL, swept_scale(gallery, family->symbol), linear_scale("period", unit));
+                family->grid ? ""
+                             : ", and how far that is from the reference's, where that is known");
+    figure_add_panel(&figure, NULL, swept_scale(gallery, family->symbol),
+                     linear_scale("period", unit));
     figure_add_panel(&figure, NULL, swept_scale(gallery, family->symbol),
                      log_scale("period error", unit));
     for (size_t layer = 0; layer < family->settings.count; layer++) {
@@ -260,9 +265,11 @@ static void draw_periods(Gallery *gallery, const Family *family, const ShownEven
                 continue;
             }
             curve_add_point(periods, x, own->period);
-            curve_add_point(errors, x, own->period_error > period_floor(*run, e) ? own->period_error : NAN);
+            curve_add_point(errors, x,
+                            own->period_error > period_floor(*run, e) ? own->period_error : NAN);
         }
-        for (Curve *curve = periods; curve && !family->grid; curve = curve == periods ? errors : NULL)
+        for (Curve *curve = periods; curve && !family->grid;
+             curve = curve == periods ? errors : NULL)
             qsort(curve->points, curve->count, sizeof *curve->points, by_x);
         free(label);
     }
@@ -289,8 +296,8 @@ void draw_bifurcations(Gallery *gallery, Runs runs)
 {
     const Manifest *manifest = &runs.results->manifest;
     /* A shard holds only part of the grid. */
-    for (size_t s = 0; manifest->event_count && manifest->shard_count <= 1 && s < manifest->sweep_count;
-         s++) {
+    for (size_t s = 0;
+         manifest->event_count && manifest->shard_count <= 1 && s < manifest->sweep_count; s++) {
         const ManifestSweep *sweep = &manifest->sweeps[s];
         Runs own = {.results = runs.results};
         for (size_t i = 0; i < runs.count; i++)

@@ -103,8 +103,8 @@ static void draw_section(Gallery *gallery, Runs all, const ShownEvent *shown)
     const Record *first = runs.items[0];
     const char *name = shown->event->name;
     Figure figure = {.name = string_printf("section-%s", name),
-                     .title = string_printf("%s at %s",
-                                            shown->state_count == 1 ? "return map" : "section", name),
+                     .title = string_printf(
+                         "%s at %s", shown->state_count == 1 ? "return map" : "section", name),
                      .columns = 2,
                      .same_x = true,
                      .same_y = true};
@@ -144,4 +144,3 @@ void draw_sections(Gallery *gallery, Runs runs)
         runs_free(&fired);
     }
 }
-#include "report/figures/firing_dots.c"

@@ -204,7 +204,8 @@ static void compare_section(const SectionPass *pass, const PlannedRun *job, cons
     out->section_scatter = gap.scatter;
     out->true_cycle =
         agreed_cycle(accurate[0].firings[number].cycle, accurate[1].firings[number].cycle);
-    if (!is_within_chance(gap) && is_another_attractor(pass, job, points, event, axes, gap.distance))
+    if (!is_within_chance(gap) &&
+        is_another_attractor(pass, job, points, event, axes, gap.distance))
         out->section_scatter = INFINITY;
 }
 
@@ -244,7 +245,8 @@ static Status compare_case(void *context, size_t index, Error *err)
     firings_write_header(&csv, system, NULL);
     Sections accurate[ACCURATE_COUNT];
     for (size_t i = 0; i < ACCURATE_COUNT; i++)
-        accurate[i] = follow_accurately(pass, i, jobs.first->run->case_index, NULL, i ? NULL : &csv);
+        accurate[i] =
+            follow_accurately(pass, i, jobs.first->run->case_index, NULL, i ? NULL : &csv);
     if (accurate[0].outcome.status == RUN_OK)
         status = atomic_commit(&csv.file, err);
     else

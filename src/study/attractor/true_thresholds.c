@@ -18,12 +18,12 @@
 enum { FIRST_PROBES = 25, MOST_PROBES = 128, LEAST_FIRINGS = 3 };
 enum { LONGEST_SOUGHT = 4 }; /* the end of a longer cycle is not looked for */
 /* A cycle is told to 1e-4 of a range, which needs less than a section or an exponent does. */
-static const double looser = 100;
+static const double looser = 1000;
 
 typedef struct {
     size_t member;
     int *cycles; /* by the user's events; NULL until it has run */
-} Probe;
+} MemberProbe;
 
 typedef struct {
     const Study *study;
@@ -31,7 +31,7 @@ typedef struct {
     const Axis *axis;
     const Stepper *steppers[ACCURATE_COUNT];
     double deadline;
-    Probe *probes;
+    MemberProbe *probes;
     size_t count;
 } ThresholdSearch;
 
@@ -73,25 +73,26 @@ static Status run_probe(void *context, size_t index, Error *err)
 {
     (void)err;
     const ThresholdSearch *search = context;
-    Probe *probe = &search->probes[index];
+    MemberProbe *probe = &search->probes[index];
     if (!probe->cycles)
         probe->cycles = cycles_of_member(search, 0, probe->member);
     return OK;
 }
 
-static bool differ_at(const ThresholdSearch *search, const Probe *pair, int shortest)
+static bool differ_at(const ThresholdSearch *search, const MemberProbe *pair, int shortest)
 {
     bool differ = false;
     for (size_t e = 0; e < search->study->experiment->system->user_event_count; e++) {
         int a = pair[0].cycles[e], b = pair[1].cycles[e];
-        differ |= a != b && a != LOST_MEMBER && b != LOST_MEMBER && (a == shortest || b == shortest);
+        differ |=
+            a != b && a != LOST_MEMBER && b != LOST_MEMBER && (a == shortest || b == shortest);
     }
     return differ;
 }
 
 static int by_member(const void *left, const void *right)
 {
-    const Probe *a = left, *b = right;
+    const MemberProbe *a = left, *b = right;
     return (a->member > b->member) - (a->member < b->member);
 }
 
@@ -102,10 +103,10 @@ static bool add_probes(ThresholdSearch *search)
     size_t known = search->count;
     for (int cycle = 1; cycle <= 2 * LONGEST_SOUGHT && search->count == known; cycle++)
         for (size_t i = 0; i + 1 < known && search->count < MOST_PROBES; i++) {
-            const Probe *pair = &search->probes[i];
+            const MemberProbe *pair = &search->probes[i];
             size_t middle = (pair[0].member + pair[1].member) / 2;
             if (middle > pair[0].member && differ_at(search, pair, cycle))
-                *APPEND(search->probes, search->count) = (Probe){middle, NULL};
+                *APPEND(search->probes, search->count) = (MemberProbe){middle, NULL};
         }
     qsort(search->probes, search->count, sizeof *search->probes, by_member);
     return search->count > known;
@@ -126,7 +127,7 @@ static bool second_method_agrees(const ThresholdSearch *search, const CycleChang
 static void write_thresholds(CsvWriter *csv, const ThresholdSearch *search, size_t event)
 {
     Cascade cascade = {0};
-    for (const Probe *probe = search->probes; probe < search->probes + search->count; probe++)
+    for (const MemberProbe *probe = search->probes; probe < search->probes + search->count; probe++)
         cascade_add(&cascade, probe->member, search->axis->values[probe->member],
                     probe->cycles[event]);
     size_t count;
@@ -150,7 +151,8 @@ static Status search_grid(ThresholdSearch *search, const char *path, Error *err)
 {
     size_t members = search->axis->count, first = members < FIRST_PROBES ? members : FIRST_PROBES;
     for (size_t i = 0; i < first; i++)
-        *APPEND(search->probes, search->count) = (Probe){i * (members - 1) / (first - 1), NULL};
+        *APPEND(search->probes, search->count) =
+            (MemberProbe){i * (members - 1) / (first - 1), NULL};
     Status status;
     do
         status = parallel_for(search->count, search->study->options.jobs, run_probe, search, err);
@@ -206,7 +208,8 @@ const Sweep *first_on_grid(const Experiment *experiment, const Sweep *sweep)
 static bool could_have_cycles(const Study *study, const Sweep *sweep)
 {
     for (const PlannedRun *job = study->jobs; job < study->jobs + study->job_count; job++)
-        for (size_t e = 0; same_members(job->run->sweep, sweep) && e < job->record->event_count; e++)
+        for (size_t e = 0; same_members(job->run->sweep, sweep) && e < job->record->event_count;
+             e++)
             if (job->record->firings[e].count >= LEAST_FIRINGS * job->record->members)
                 return true;
     return false;
@@ -232,11 +235,12 @@ Status true_threshold_pass(const Study *study, Error *err)
 {
     const Experiment *experiment = study->experiment;
     Status status = OK;
-    for (size_t i = 0; status == OK && study->options.shard.number == 1 && i < experiment->run_count;
-         i++) {
+    for (size_t i = 0;
+         status == OK && study->options.shard.number == 1 && i < experiment->run_count; i++) {
         const Run *run = &experiment->runs[i];
-        if ((i && run->sweep == run[-1].sweep) || first_on_grid(experiment, run->sweep) != run->sweep ||
-            !only_axis(run->sweep) || !could_have_cycles(study, run->sweep))
+        if ((i && run->sweep == run[-1].sweep) ||
+            first_on_grid(experiment, run->sweep) != run->sweep || !only_axis(run->sweep) ||
+            !could_have_cycles(study, run->sweep))
             continue;
         char *path = true_data_path(study->store, "ensembles", run->name);
         if (access(path, F_OK) != 0)
