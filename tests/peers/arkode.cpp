@@ -9,15 +9,13 @@ namespace
 {
 
 const PeerMethod methods[] = {
-    {.name = "FEHLBERG_13_7_8", .fixed_step = true},
-    {.name = "FEHLBERG_13_7_8"},
-    {.name = "VERNER_8_5_6"},
+    {.name = "VERNER_16_8_9"},
+    {.name = "VERNER_16_8_9", .fixed_step = true},
+    {.name = "VERNER_13_7_8"},
 };
-const ARKODE_ERKTableID tables[] = {ARKODE_FEHLBERG_13_7_8, ARKODE_FEHLBERG_13_7_8,
-                                    ARKODE_VERNER_8_5_6};
+const ARKODE_ERKTableID tables[] = {ARKODE_VERNER_16_8_9, ARKODE_VERNER_16_8_9,
+                                    ARKODE_VERNER_13_7_8};
 static_assert(std::size(tables) == std::size(methods));
-
-constexpr long STEP_LIMIT = 1000000;
 
 template <class Equations> struct ArkodeSolver : Solver {
     Equations equations;
@@ -28,24 +26,25 @@ template <class Equations> struct ArkodeSolver : Solver {
     ArkodeSolver(const Work &work, const Equations &own, size_t method, double chosen)
         : Solver(work, chosen), equations(own)
     {
-        SUNContext_Create(nullptr, &context);
+        SUNContext_Create(SUN_COMM_NULL, &context);
+        SUNContext_ClearErrHandlers(context);
         y = N_VNew_Serial(Equations::dim, context);
         N_VEnableFusedOps_Serial(y, SUNTRUE);
         N_VConst(0, y);
         memory = ERKStepCreate(slope_of, 0, y, context);
-        ERKStepSetErrFile(memory, nullptr);
-        ERKStepSetUserData(memory, &equations);
+        ARKodeSetMaxHnilWarns(memory, -1); // the search tries settings that fail
+        ARKodeSetUserData(memory, &equations);
         ERKStepSetTableNum(memory, tables[method]);
-        ERKStepSetMaxNumSteps(memory, STEP_LIMIT);
+        ARKodeSetMaxNumSteps(memory, STEP_LIMIT);
         if (methods[method].fixed_step)
-            ERKStepSetFixedStep(memory, duration / setting);
+            ARKodeSetFixedStep(memory, duration / setting);
         else
-            ERKStepSStolerances(memory, setting, setting);
+            ARKodeSStolerances(memory, setting, setting);
     }
 
     ~ArkodeSolver() override
     {
-        ERKStepFree(&memory);
+        ARKodeFree(&memory);
         N_VDestroy(y);
         SUNContext_Free(&context);
     }
@@ -62,8 +61,8 @@ template <class Equations> struct ArkodeSolver : Solver {
         double t = 0;
         std::copy_n(state, dim, NV_DATA_S(y));
         bool solved = ERKStepReInit(memory, slope_of, 0, y) == ARK_SUCCESS &&
-                      ERKStepSetStopTime(memory, duration) == ARK_SUCCESS &&
-                      ERKStepEvolve(memory, duration, y, &t, ARK_NORMAL) >= 0;
+                      ARKodeSetStopTime(memory, duration) == ARK_SUCCESS &&
+                      ARKodeEvolve(memory, duration, y, &t, ARK_NORMAL) >= 0;
         std::copy_n(NV_DATA_S(y), dim, state);
         return solved;
     }
@@ -78,8 +77,5 @@ void *prepare(const Work *work, size_t method, double setting)
 
 } // namespace
 
-constexpr char version[] =
-    SUNDIALS_VERSION " (Debian 12 builds it without optimisation, which its times there reflect)";
-
-const Peer pendulab_peer = {version, methods,    std::size(methods),
-                            prepare, run_solver, release_solver};
+const Peer pendulab_peer = {SUNDIALS_VERSION, methods,    std::size(methods),
+                            prepare,          run_solver, release_solver};

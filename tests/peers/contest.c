@@ -10,17 +10,27 @@
 
 static const double REFERENCE_SECONDS = 300, SMALLEST_SWING = 0.1;
 
+bool contest_serves(const Contest *contest, const Row *row)
+{
+    return contest->row && contest->row->members == row->members &&
+           strcmp(contest->row->experiment, row->experiment) == 0;
+}
+
 static bool is_good(const Reference *reference, const Contest *contest)
 {
+    double error = contest->row->error;
+    for (const Row *row = rows; row < rows + row_count; row++)
+        if (contest_serves(contest, row))
+            error = fmin(error, row->error);
     if (!reference_known(reference))
         return false;
     for (size_t i = 0; i < contest->work.dim; i++) {
         double scale = contest->row->stiff ? fabs(reference_final(reference)[i].hi) : 1;
         if (!(fmin(reference_error(reference), reference_uncertainties(reference)[i]) <
-              scale * contest->row->error / 10))
+              scale * error / 10))
             return false;
     }
-    return reference_error(reference) < contest->row->error / 100;
+    return reference_error(reference) < error / 100;
 }
 
 static Status solve_one(Contest *contest, Error *err)
@@ -104,6 +114,8 @@ Status contest_new(Contest *contest, const Row *row, Error *err)
 
 void contest_free(Contest *contest)
 {
+    if (!contest->row)
+        return;
     steppers_free(contest->steppers);
     free(contest->steppers);
     experiment_free(contest->experiment);

@@ -18,7 +18,9 @@ typedef struct {
 
 /* Release with contest_free, whatever happens. */
 Status contest_new(Contest *contest, const Row *row, Error *err);
-void contest_free(Contest *contest);
+void contest_free(Contest *contest); /* Accepts {0}. */
+/* Whether the row has the same runs to make, so that it may take the place of the contest's own. */
+bool contest_serves(const Contest *contest, const Row *row);
 
 /* Runs the first `count` starts. False if the peer reports a failure. */
 bool contest_run(const Contest *contest, const Peer *peer, void *prepared, size_t count);

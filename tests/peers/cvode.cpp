@@ -13,7 +13,7 @@ namespace
 
 const PeerMethod methods[] = {FOR_STIFF_WORK("BDF")};
 
-constexpr long STEP_LIMIT = 100000;
+constexpr long STIFF_STEP_LIMIT = 100000;
 
 template <class Equations> struct CvodeSolver : Solver {
     SUNContext context = nullptr;
@@ -37,7 +37,7 @@ template <class Equations> struct CvodeSolver : Solver {
         CVodeSetLinearSolver(memory, linear, matrix);
         CVodeSetJacFn(memory, jacobian_of);
         CVodeSetMaxHnilWarns(memory, -1); // the search tries settings that fail
-        CVodeSetMaxNumSteps(memory, STEP_LIMIT);
+        CVodeSetMaxNumSteps(memory, STIFF_STEP_LIMIT);
     }
 
     ~CvodeSolver() override

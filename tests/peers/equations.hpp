@@ -4,9 +4,12 @@
 #ifndef TESTS_PEERS_EQUATIONS_HPP
 #define TESTS_PEERS_EQUATIONS_HPP
 
+#include <array>
 #include <cmath>
+#include <numeric>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "peer.h"
 
@@ -118,6 +121,124 @@ struct ElasticDouble : TwoLinks {
     }
 };
 
+// r^-3 from r^2. heyoka has a recurrence for a power, but libm's is slower than a root.
+template <class T> T inverse_cube(const T &r2)
+{
+    return pow(r2, -1.5);
+}
+
+inline double inverse_cube(double r2)
+{
+    return 1 / (r2 * std::sqrt(r2));
+}
+
+struct Kepler {
+    static constexpr size_t dim = 4;
+
+    template <class T> void operator()(const T &, const T *y, T *slope) const
+    {
+        const T pull = -inverse_cube(square(y[0]) + square(y[2]));
+        slope[0] = y[1];
+        slope[1] = pull * y[0];
+        slope[2] = y[3];
+        slope[3] = pull * y[2];
+    }
+};
+
+// The sum of a few terms. heyoka adds them in one operation.
+template <size_t N> double add_up(const std::array<double, N> &terms)
+{
+    return std::accumulate(terms.begin() + 1, terms.end(), terms[0]);
+}
+
+template <class T, size_t N> T add_up(const std::array<T, N> &terms)
+{
+    return sum(std::vector<T>(terms.begin(), terms.end()));
+}
+
+// In a plane, with G = 1, and each pair taken once. The states are the x, the y, and their rates.
+template <size_t N> struct Bodies {
+    static constexpr size_t dim = 4 * N;
+    double mass[N];
+
+    explicit Bodies(const Work &work)
+    {
+        for (size_t i = 0; i < N; i++)
+            mass[i] = parameter(work, "m[" + std::to_string(i + 1) + "]");
+    }
+
+    template <class T> void operator()(const T &, const T *y, T *slope) const
+    {
+        std::array<T, N - 1> pulls[2 * N];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < N; i++)
+#pragma GCC unroll 8
+            for (size_t j = i + 1; j < N; j++) {
+                const T dx = y[j] - y[i], dy = y[N + j] - y[N + i];
+                const T pull = mass[j] * inverse_cube(square(dx) + square(dy));
+                pulls[i][j - 1] = pull * dx;
+                pulls[N + i][j - 1] = pull * dy;
+                pulls[j][i] = -mass[i] / mass[j] * pulls[i][j - 1];
+                pulls[N + j][i] = -mass[i] / mass[j] * pulls[N + i][j - 1];
+            }
+        for (size_t i = 0; i < 2 * N; i++) {
+            slope[i] = y[2 * N + i];
+            slope[2 * N + i] = add_up(pulls[i]);
+        }
+    }
+};
+
+// Fermi, Pasta, Ulam and Tsingou's masses on hardening springs, between two walls.
+struct Chain {
+    static constexpr size_t masses = 12, dim = 2 * masses;
+
+    template <class T> void operator()(const T &, const T *y, T *slope) const
+    {
+        T tension[masses + 1];
+        for (size_t i = 0; i <= masses; i++) {
+            const T stretch = i == 0 ? y[0] : i == masses ? -y[i - 1] : y[i] - y[i - 1];
+            tension[i] = stretch * (1.0 + square(stretch));
+        }
+        for (size_t i = 0; i < masses; i++) {
+            slope[i] = y[masses + i];
+            slope[masses + i] = tension[i + 1] - tension[i];
+        }
+    }
+};
+
+struct Lorenz {
+    static constexpr size_t dim = 3;
+
+    template <class T> void operator()(const T &, const T *y, T *slope) const
+    {
+        slope[0] = 10.0 * (y[1] - y[0]);
+        slope[1] = y[0] * (28.0 - y[2]) - y[1];
+        slope[2] = y[0] * y[1] - 8.0 / 3 * y[2];
+    }
+};
+
+struct LotkaVolterra {
+    static constexpr size_t dim = 2;
+
+    template <class T> void operator()(const T &, const T *y, T *slope) const
+    {
+        const T meetings = y[0] * y[1];
+        slope[0] = 1.5 * y[0] - meetings;
+        slope[1] = meetings - 3.0 * y[1];
+    }
+};
+
+struct RigidBody {
+    static constexpr size_t dim = 3;
+
+    template <class T> void operator()(const T &, const T *y, T *slope) const
+    {
+        slope[0] = -2.0 * (y[1] * y[2]);
+        slope[1] = 1.25 * (y[0] * y[2]);
+        slope[2] = -0.5 * (y[0] * y[1]);
+    }
+};
+
 // Gives make(equations) for the work's equations, each as a type of its own so that it inlines.
 template <class Make> auto with_equations(const Work &work, Make make)
 {
@@ -130,6 +251,20 @@ template <class Make> auto with_equations(const Work &work, Make make)
         return make(Double(work));
     if (name == "elastic-double")
         return make(ElasticDouble(work));
+    if (name == "kepler")
+        return make(Kepler());
+    if (name == "3 bodies")
+        return make(Bodies<3>(work));
+    if (name == "7 bodies")
+        return make(Bodies<7>(work));
+    if (name == "chain")
+        return make(Chain());
+    if (name == "lorenz")
+        return make(Lorenz());
+    if (name == "lotka-volterra")
+        return make(LotkaVolterra());
+    if (name == "rigid-body")
+        return make(RigidBody());
     throw std::invalid_argument("no equations " + name);
 }
 

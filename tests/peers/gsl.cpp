@@ -29,6 +29,7 @@ template <class Equations> struct GslSolver : Solver {
         : Solver(work, chosen), equations(own), fixed_step(methods[method].fixed_step),
           driver(gsl_odeiv2_driver_alloc_y_new(&system, *types[method], FIRST_STEP, chosen, chosen))
     {
+        gsl_odeiv2_driver_set_nmax(driver, STEP_LIMIT);
     }
 
     ~GslSolver() override

@@ -17,7 +17,7 @@ const gsl_odeiv2_step_type *const *const types[] = {&gsl_odeiv2_step_bsimp, &gsl
 static_assert(std::size(types) * ABS_SHARES == std::size(methods));
 
 constexpr double STIFF_FIRST_STEP = 1e-4;
-constexpr unsigned long STEP_LIMIT = 100000;
+constexpr unsigned long STIFF_STEP_LIMIT = 100000;
 
 template <class Equations> struct ImplicitSolver : Solver {
     static constexpr size_t n = Equations::dim;
@@ -30,7 +30,7 @@ template <class Equations> struct ImplicitSolver : Solver {
                                                STIFF_FIRST_STEP, chosen * methods[method].abs_share,
                                                chosen))
     {
-        gsl_odeiv2_driver_set_nmax(driver, STEP_LIMIT);
+        gsl_odeiv2_driver_set_nmax(driver, STIFF_STEP_LIMIT);
     }
 
     ~ImplicitSolver() override

@@ -4,6 +4,7 @@
 #include <heyoka/math/cos.hpp>
 #include <heyoka/math/pow.hpp>
 #include <heyoka/math/sin.hpp>
+#include <heyoka/math/sum.hpp>
 #include <heyoka/math/time.hpp>
 #include <heyoka/taylor.hpp>
 #include <limits>
@@ -19,20 +20,29 @@ namespace kw = heyoka::kw;
 constexpr double ONE_ORDER = 7.38905609893065;
 constexpr double DEFAULT_TOLERANCE = std::numeric_limits<double>::epsilon();
 
+#define SAME_STEPS .same_steps = true, .tolerance_ratio = ONE_ORDER
+
+// Compact mode compiles in a moment, so it is what the search tries each order with.
 const PeerMethod methods[] = {
-    {.name = "batch of 8 vectors, tuned", .tolerance_ratio = ONE_ORDER},
-    {.name = "batch of 4 vectors, tuned", .tolerance_ratio = ONE_ORDER},
-    {.name = "batch of 2 vectors, tuned", .tolerance_ratio = ONE_ORDER},
-    {.name = "batch of 1 vector, tuned", .tolerance_ratio = ONE_ORDER},
-    {.name = "batch of 1 vector", .tolerance_ratio = ONE_ORDER},
-    {.name = "scalar, tuned", .tolerance_ratio = ONE_ORDER},
-    {.name = "scalar", .tolerance_ratio = ONE_ORDER, .default_tolerance = DEFAULT_TOLERANCE},
+    {.name = "batch of 1 vector, compact", .tolerance_ratio = ONE_ORDER},
+    {.name = "batch of 8 vectors, tuned", SAME_STEPS},
+    {.name = "batch of 4 vectors, tuned", SAME_STEPS},
+    {.name = "batch of 2 vectors, tuned", SAME_STEPS},
+    {.name = "batch of 1 vector, tuned", SAME_STEPS},
+    {.name = "batch of 1 vector", SAME_STEPS},
+    {.name = "scalar, compact",
+     .tolerance_ratio = ONE_ORDER,
+     .default_tolerance = DEFAULT_TOLERANCE},
+    {.name = "scalar, tuned", SAME_STEPS},
+    {.name = "scalar", SAME_STEPS},
 };
 
 const struct Options {
     unsigned vectors; // 0 for the scalar integrator
     bool tuned;       // fast_math, slp_vectorize and force_avx512
-} options[] = {{8, true}, {4, true}, {2, true}, {1, true}, {1, false}, {0, true}, {0, false}};
+    bool compact;
+} options[] = {{1, false, true}, {8, true},        {4, true}, {2, true}, {1, true},
+               {1, false},       {0, false, true}, {0, true}, {0, false}};
 static_assert(std::size(options) == std::size(methods));
 
 using Odes = std::vector<std::pair<heyoka::expression, heyoka::expression>>;
@@ -52,10 +62,11 @@ template <class Equations> Odes odes_of(const Equations &equations)
 struct ScalarSolver : Solver {
     heyoka::taylor_adaptive<double> integrator;
 
-    ScalarSolver(const Work &work, const Odes &odes, bool tuned, double tolerance)
+    ScalarSolver(const Work &work, const Odes &odes, Options own, double tolerance)
         : Solver(work, tolerance),
-          integrator(odes, std::vector<double>(dim), kw::tol = tolerance, kw::fast_math = tuned,
-                     kw::slp_vectorize = tuned, kw::force_avx512 = tuned)
+          integrator(odes, std::vector<double>(dim), kw::tol = tolerance, kw::fast_math = own.tuned,
+                     kw::slp_vectorize = own.tuned, kw::force_avx512 = own.tuned,
+                     kw::compact_mode = own.compact)
     {
     }
 
@@ -63,7 +74,8 @@ struct ScalarSolver : Solver {
     {
         integrator.set_time(0);
         std::copy_n(state, dim, integrator.get_state_data());
-        auto outcome = std::get<0>(integrator.propagate_until(duration));
+        auto outcome =
+            std::get<0>(integrator.propagate_until(duration, kw::max_steps = STEP_LIMIT));
         std::copy_n(integrator.get_state_data(), dim, state);
         return outcome == heyoka::taylor_outcome::time_limit;
     }
@@ -77,7 +89,7 @@ struct BatchSolver : Solver {
         : Solver(work, tolerance), lanes(own.vectors * heyoka::recommended_simd_size<double>()),
           integrator(odes, std::vector<double>(dim * lanes), lanes, kw::tol = tolerance,
                      kw::fast_math = own.tuned, kw::slp_vectorize = own.tuned,
-                     kw::force_avx512 = own.tuned)
+                     kw::force_avx512 = own.tuned, kw::compact_mode = own.compact)
     {
     }
 
@@ -120,7 +132,7 @@ void *prepare(const Work *work, size_t method, double setting)
     const Odes odes = with_equations(*work, [](auto equations) { return odes_of(equations); });
     if (work->ensemble)
         return static_cast<Solver *>(new BatchSolver(*work, odes, own, setting));
-    return static_cast<Solver *>(new ScalarSolver(*work, odes, own.tuned, setting));
+    return static_cast<Solver *>(new ScalarSolver(*work, odes, own, setting));
 }
 
 } // namespace

@@ -10,13 +10,14 @@
 #include "base/parallel.h"
 #include "search.h"
 #include "subject.h"
+#include "survey.h"
 
 static const char USAGE[] =
     "usage: tests/peers/run build/tests/peers/peers [OPTION...] [ROW...]\n"
-    "  ROW             a group (double), a variant (typed) or one row (double/typed); default: "
-    "all\n"
+    "  ROW             a group (double), a variant (typed, 1e-7), one row (double/typed), or\n"
+    "                  survey for those in the geometric means; default: all\n"
     "  --peers LIST    some of gsl,boost,arkode,heyoka,gsl_stiff,cvode\n"
-    "  --methods LIST  pendulab's contenders; default: rk4, order 6 and up, and the stiff ones\n"
+    "  --methods LIST  pendulab's contenders; default: those that tend to win\n"
     "  --all           a line for every method that came near its library's best\n";
 
 static const struct {
@@ -35,6 +36,7 @@ typedef struct {
     bool all;
     Peer subject, two_cores;
     const Peer *peers[PEER_COUNT]; /* NULL if skipped */
+    Survey surveys[PEER_COUNT];
     Text wrong;
     int targets, met;
 } Benchmark;
@@ -68,8 +70,7 @@ static void print_entry(const Contest *contest, const char *title, const Entry *
                         const Entry *ours)
 {
     printf("| %s | %s | %s | ", contest->row->name, title, entry->method->name);
-    printf(entry->method->fixed_step ? "%.0f steps%s" : "tolerance %.1e%s", entry->setting,
-           entry->lucky ? " (lucky)" : "");
+    printf(entry->method->fixed_step ? "%.0f steps" : "tolerance %.1e", entry->setting);
     if (contest->row->stiff)
         printf(", absolute %.1e", entry->setting * entry->method->abs_share);
     printf(" | %.1e | ", entry->error);
@@ -89,7 +90,7 @@ static void print_library(Benchmark *benchmark, const Contest *contest, const En
 {
     const Entry *best = fastest(entries, peer);
     if (!best) {
-        printf("| %s | %s | none meets the error | | | | | |\n", contest->row->name, title);
+        printf("| %s | %s | no safe setting | | | | | |\n", contest->row->name, title);
         return;
     }
     print_entry(contest, title, best, ours);
@@ -107,7 +108,7 @@ static void print_library(Benchmark *benchmark, const Contest *contest, const En
         }
 }
 
-/* A single run of a pendulum to a given error is open to all that suit it; the other rows name
+/* A single run to a given error is open to all that suit it; the other rows name
  * their rivals. */
 static bool takes_part(const Benchmark *benchmark, const Row *row, PeerId id)
 {
@@ -144,9 +145,12 @@ static Status compare(Benchmark *benchmark, const Contest *contest, Error *err)
             print_library(benchmark, contest, &entries, &benchmark->subject, "pendulab on one core",
                           ours, row->two_core_target);
         for (PeerId id = 0; id < PEER_COUNT; id++)
-            if (takes_part(benchmark, row, id))
-                print_library(benchmark, contest, &entries, benchmark->peers[id],
-                              known_peers[id].title, ours, row->targets[id]);
+            if (takes_part(benchmark, row, id)) {
+                const Peer *peer = benchmark->peers[id];
+                print_library(benchmark, contest, &entries, peer, known_peers[id].title, ours,
+                              row->targets[id]);
+                survey_add(&benchmark->surveys[id], row, ours, fastest(&entries, peer));
+            }
     }
     entries_free(&entries);
     return status;
@@ -156,7 +160,8 @@ static bool is_called(const Row *row, const char *word)
 {
     const char *variant = strchr(row->name, '/') + 1;
     bool group = starts_with(row->name, word) && row->name + strlen(word) + 1 == variant;
-    return group || strcmp(word, variant) == 0 || strcmp(word, row->name) == 0;
+    return group || strcmp(word, variant) == 0 || strcmp(word, row->name) == 0 ||
+           (row->surveyed && strcmp(word, "survey") == 0);
 }
 
 static bool is_chosen(const Row *row, char *const *words)
@@ -171,20 +176,29 @@ static Status run_rows(Benchmark *benchmark, char *const *words, Error *err)
 {
     puts("\n| work | library | method | setting | error | time | pendulab's speed-up | target |\n"
          "|---|---|---|---|---|---|---|---|");
-    for (const Row *row = rows; row < rows + row_count; row++) {
+    Contest contest = {0};
+    Status status = OK;
+    for (const Row *row = rows; status == OK && row < rows + row_count; row++) {
         if (!is_chosen(row, words) || (row->two_core_target && available_cores() < 2))
             continue;
-        Contest contest;
-        Status status = contest_new(&contest, row, err);
+        if (!contest_serves(&contest, row)) {
+            contest_free(&contest);
+            status = contest_new(&contest, row, err);
+        }
+        contest.row = row;
         if (status == OK)
             status = compare(benchmark, &contest, err);
-        contest_free(&contest);
         fflush(stdout);
-        if (status != OK)
-            return status;
     }
-    printf("\n%d of %d targets met. At a lucky setting, the next tighter one misses the error.\n",
-           benchmark->met, benchmark->targets);
+    contest_free(&contest);
+    if (status != OK)
+        return status;
+    if (benchmark->targets)
+        printf("\n%d of these %d targets met.\n", benchmark->met, benchmark->targets);
+    for (int id = 0, printed = 0; id < PEER_COUNT; id++)
+        if (benchmark->surveys[id].count)
+            survey_print(&benchmark->surveys[id], known_peers[id].title,
+                         benchmark->peers[id]->version, survey_targets[id], printed++ == 0);
     if (benchmark->wrong.length)
         printf("\nLeft out as wrong:\n\n%s", text_get(&benchmark->wrong));
     return OK;
@@ -222,6 +236,8 @@ int main(int argc, char **argv)
     Error err = {0};
     Status status = read_options(&benchmark, argc, argv, &err);
     if (status == OK)
+        status = subject_new(&benchmark.subject, benchmark.method_list, &err);
+    if (status == OK)
         status = toolchain_get(&toolchain, &err);
     if (status == OK) {
         printf("- %s\n- pendulab %s, with %s\n", toolchain->cpu, PENDULAB_VERSION,
@@ -229,12 +245,13 @@ int main(int argc, char **argv)
         status = load_peers(&benchmark, argv[0], &err);
     }
     if (status == OK) {
-        benchmark.subject = subject_new(benchmark.method_list);
         benchmark.two_cores = subject_on_two_cores(benchmark.subject);
         status = run_rows(&benchmark, argv + optind, &err);
     }
     if (status != OK)
         fprintf(stderr, "%s\n", err.message);
+    for (PeerId id = 0; id < PEER_COUNT; id++)
+        free(benchmark.surveys[id].items);
     text_free(&benchmark.wrong);
     return status;
 }

@@ -19,6 +19,7 @@ typedef struct {
     const char *name;
     bool fixed_step;          /* its setting is a number of steps; otherwise a tolerance */
     bool rk4;                 /* one of its steps is one step of the classical Runge-Kutta method */
+    bool same_steps;          /* the method before it, compiled another way, so as safe as that */
     double tolerance_ratio;   /* between tolerances that it tells apart; 0 if it tells all apart */
     double default_tolerance; /* what a user gets without choosing; 0 if there is none */
     double abs_share;         /* for stiff work: the absolute tolerance over the relative one */

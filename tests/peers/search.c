@@ -7,10 +7,14 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
-enum { FEWEST_STEPS = 16, MOST_STEPS = 100000, PROBE_MEMBERS = 64, ROUGH_REPEATS = 3 };
+enum { FEWEST_STEPS = 16, MOST_STEPS = 200000, PROBE_MEMBERS = 64, ROUGH_REPEATS = 3 };
 
-static const double STEP_RATIO = 1.02, TOLERANCE_RATIO = 1.154781984689458; /* 16 a decade */
-static const double LOOSEST_OVER_TARGET = 1e4, TIGHTEST_TOLERANCE = 1e-18;
+/* The settings and the test of safety are those of `recommend` (docs/recommend.md). */
+static const double STEPS_PER_DECADE = 20, TOLERANCES_PER_DECADE = 5;
+static const double SAFE_STEP_RATIO = 2, SAFE_TOLERANCE_RATIO = 10;
+static const double NEARBY[] = {0.99, 0.95, 0.9, 0.8, 0.7};
+
+static const double LOOSEST_TOLERANCE = 0.1, LOOSEST_OVER_TARGET = 1e4, TIGHTEST_TOLERANCE = 1e-18;
 static const double NEAR_BEST = 1.6; /* beyond the noise of a rough time */
 static const double ROUND_SECONDS = 0.01;
 /* An error is wrong, not merely large, if it is over both of these. */
@@ -86,66 +90,102 @@ static bool report_if_wrong(const Search *search, const Entry *entry)
     return true;
 }
 
-/* 0 after the last. */
-static double tighter(const PeerMethod *method, double setting)
+static double rung_ratio(const PeerMethod *method)
 {
+    return method->tolerance_ratio
+               ? method->tolerance_ratio
+               : pow(10, 1 / (method->fixed_step ? STEPS_PER_DECADE : TOLERANCES_PER_DECADE));
+}
+
+/* The settings in order, from the loosest; 0 past the last. */
+static double setting_at(const Row *row, const PeerMethod *method, int rung)
+{
+    double tightening = pow(rung_ratio(method), rung);
     if (method->fixed_step)
-        return setting < MOST_STEPS ? ceil(setting * STEP_RATIO) : 0;
-    double ratio = method->tolerance_ratio ? method->tolerance_ratio : TOLERANCE_RATIO;
-    return setting > TIGHTEST_TOLERANCE ? setting / ratio : 0;
+        return FEWEST_STEPS * tightening < MOST_STEPS ? round(FEWEST_STEPS * tightening) : 0;
+    /* On stiff work, extrapolation can be far better than its tolerance. */
+    double loosest = row->stiff ? 1 : fmin(LOOSEST_TOLERANCE, LOOSEST_OVER_TARGET * row->error);
+    return loosest / tightening > TIGHTEST_TOLERANCE ? loosest / tightening : 0;
 }
 
-static bool is_lucky(const Search *search, const Entry *entry)
+typedef enum { TRIAL_MEETS, TRIAL_MISSES, TRIAL_HOPELESS } TrialResult;
+
+/* A wrong answer is reported apart, and is not held against the settings around it. A miss is
+ * hopeless if it already costs clearly more than the peer's best. */
+static TrialResult judge_setting(const Search *search, const PeerMethod *method, double setting)
 {
-    double setting = tighter(entry->method, entry->setting);
-    if (search->contest->row->rk4_steps || setting == 0)
-        return false;
-    Entry next = try_setting(search, entry->method, setting);
-    release(&next);
-    return !report_if_wrong(search, &next) && !(next.error <= search->contest->row->error);
+    Entry entry = setting > 0 ? try_setting(search, method, setting) : (Entry){0};
+    if (!entry.prepared)
+        return TRIAL_HOPELESS;
+    const Contest *contest = search->contest;
+    double limit = NEAR_BEST * search->best_seconds;
+    TrialResult result = TRIAL_MISSES;
+    if (entry.error <= contest->row->error || report_if_wrong(search, &entry))
+        result = TRIAL_MEETS;
+    /* Far from the answer, an implicit method may be slow for want of convergence. */
+    else if (entry.error < WRONG_ERROR && rough_seconds(contest, &entry, 1) > limit &&
+             rough_seconds(contest, &entry, ROUGH_REPEATS) > limit)
+        result = TRIAL_HOPELESS;
+    release(&entry);
+    return result;
 }
 
-/* Whether every setting down to a tenfold tighter tolerance meets the error too. */
-static bool is_safe(const Search *search, const Entry *entry)
+static bool meets_nearby(const Search *search, const PeerMethod *method, double setting)
 {
-    bool safe = true;
-    for (double setting = tighter(entry->method, entry->setting);
-         safe && setting > entry->setting / 10; setting = tighter(entry->method, setting)) {
-        Entry next = try_setting(search, entry->method, setting);
-        safe = next.error <= search->contest->row->error;
-        release(&next);
+    for (size_t i = 0; !method->tolerance_ratio && i < COUNT_OF(NEARBY); i++) {
+        double nearby = method->fixed_step ? ceil(setting / NEARBY[i]) : setting * NEARBY[i];
+        if (judge_setting(search, method, nearby) != TRIAL_MEETS)
+            return false;
     }
-    return safe;
+    return true;
 }
 
-/* Tightens the setting until it meets the error, or costs clearly more than the peer's best. */
-static bool find_setting(Entry *out, const Search *search, const PeerMethod *method)
+static bool take_setting(Entry *out, const Search *search, const PeerMethod *method, double setting)
+{
+    *out = try_setting(search, method, setting);
+    if (!(out->error <= search->contest->row->error)) {
+        release(out);
+        return false;
+    }
+    out->rough_seconds = rough_seconds(search->contest, out, ROUGH_REPEATS);
+    return true;
+}
+
+/* Finds the loosest safe setting from rung `first` on, and gives its rung, or -1. Each candidate is
+ * tried from the tight end of its range, since a miss there rules out all the rungs before it. */
+static int find_setting(Entry *out, const Search *search, const PeerMethod *method, int first)
 {
     const Row *row = search->contest->row;
-    double setting = method->fixed_step ? FEWEST_STEPS : LOOSEST_OVER_TARGET * row->error;
-    if (row->stiff) /* extrapolation can be far better than its tolerance */
-        setting = 1;
-    if (row->rk4_steps)
-        setting = row->rk4_steps;
-    while (setting > 0) {
-        Entry entry = try_setting(search, method, setting);
-        if (!entry.prepared)
-            return false;
-        if (entry.error <= row->error && (!row->stiff || is_safe(search, &entry))) {
-            *out = entry;
-            out->rough_seconds = rough_seconds(search->contest, out, ROUGH_REPEATS);
-            out->lucky = is_lucky(search, out);
-            return true;
-        }
-        /* Far from the answer, an implicit method may be slow for want of convergence. */
-        double limit = NEAR_BEST * search->best_seconds;
-        bool too_slow = !report_if_wrong(search, &entry) && entry.error < WRONG_ERROR &&
-                        rough_seconds(search->contest, &entry, 1) > limit &&
-                        rough_seconds(search->contest, &entry, ROUGH_REPEATS) > limit;
-        release(&entry);
-        setting = too_slow || row->rk4_steps ? 0 : tighter(method, setting);
+    double range = method->fixed_step ? SAFE_STEP_RATIO : SAFE_TOLERANCE_RATIO;
+    int further = (int)lround(log(range) / log(rung_ratio(method)));
+    for (int untried = first;;) {
+        int rung = first + further;
+        TrialResult result = TRIAL_MEETS;
+        while (rung >= untried &&
+               (result = judge_setting(search, method, setting_at(row, method, rung))) ==
+                   TRIAL_MEETS)
+            rung--;
+        if (result == TRIAL_HOPELESS)
+            return -1;
+        double setting = setting_at(row, method, first);
+        if (result == TRIAL_MEETS && meets_nearby(search, method, setting) &&
+            take_setting(out, search, method, setting))
+            return first;
+        untried = first + further + 1;
+        first = (result == TRIAL_MEETS ? first : rung) + 1;
     }
-    return false;
+}
+
+/* `rung` is that of the last method that was searched, or -1. */
+static bool enter_method(Entry *out, const Search *search, const PeerMethod *method, int *rung)
+{
+    const Row *row = search->contest->row;
+    if (row->rk4_steps)
+        return take_setting(out, search, method, row->rk4_steps);
+    if (!method->same_steps)
+        return (*rung = find_setting(out, search, method, 0)) >= 0;
+    return *rung >= 0 && (take_setting(out, search, method, setting_at(row, method, *rung)) ||
+                          find_setting(out, search, method, *rung + 1) >= 0);
 }
 
 void search(Entries *entries, const Contest *contest, const Peer *peer, const char *prefix,
@@ -153,13 +193,14 @@ void search(Entries *entries, const Contest *contest, const Peer *peer, const ch
 {
     Search state = {contest, peer, prefix, wrong, INFINITY};
     Entries found = {0};
+    int rung = -1;
     for (const PeerMethod *method = peer->methods; method < peer->methods + peer->method_count;
          method++) {
         Entry entry;
         if (method->rk4 != (contest->row->rk4_steps > 0) ||
             (method->abs_share > 0) != contest->row->stiff)
             continue;
-        if (find_setting(&entry, &state, method)) {
+        if (enter_method(&entry, &state, method, &rung)) {
             *APPEND(found.items, found.count) = entry;
             state.best_seconds = fmin(state.best_seconds, entry.rough_seconds);
         }

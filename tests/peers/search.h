@@ -6,12 +6,11 @@
 
 enum { ROUNDS = 21 };
 
-/* A method at the loosest setting that meets the row's error. */
+/* A method at its loosest safe setting: the tighter ones near it meet the row's error too. */
 typedef struct {
     const Peer *peer;
     const PeerMethod *method;
     double setting, error;
-    bool lucky; /* the next tighter setting misses */
     void *prepared;
     double rough_seconds, rounds[ROUNDS], seconds; /* the last is the median of the rounds */
 } Entry;

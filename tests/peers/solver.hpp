@@ -8,6 +8,8 @@
 
 // A first step for the libraries that ask for one; their controllers correct it in a step or two.
 constexpr double FIRST_STEP = 1e-2;
+// The search tries settings so loose that a run may never end.
+constexpr long STEP_LIMIT = 1000000;
 
 // A method at one setting, ready to run.
 struct Solver {

@@ -7,7 +7,12 @@
 #include "base/parallel.h"
 #include "contest.h"
 
-enum { LOWEST_ORDER = 6, HIGHEST_ORDER = 16, STEP_LIMIT = 1000000, CHUNK = 256 };
+enum { STEP_LIMIT = 1000000, CHUNK = 256 };
+
+/* The likely fastest first. Each costs a compilation for each system, so those that seldom win are
+ * left out, which can only count against pendulab. */
+static const char USUAL_METHODS[] = "gauss16-adaptive,gauss16,dprkn12,dop853,verner9,blanes-casas8,"
+                                    "blanes-moan6,sofroniou10,rk4,radau5,rodas5p";
 
 static PeerMethod *contenders;
 
@@ -149,35 +154,38 @@ static void release(void *context)
     free(prepared);
 }
 
-static size_t add_contenders(size_t count, const Method *method, const char *only)
+static size_t add_contenders(size_t count, const Method *method)
 {
     bool rk4 = strcmp(method->name, "rk4") == 0;
-    bool strong = method->order == 0 || method->order >= LOWEST_ORDER;
     bool stiff = method->traits & METHOD_NEEDS_JACOBIAN && method->traits & METHOD_ADAPTIVE;
-    if (method->engine == ENGINE_GSL || method->traits & METHOD_NEEDS_CONSTRAINTS ||
-        !(only ? list_has(only, method->name) : rk4 || strong || stiff))
-        return count;
     if (stiff) {
         const PeerMethod variants[] = {FOR_STIFF_WORK(method->name)};
         for (size_t i = 0; i < COUNT_OF(variants); i++)
             *APPEND(contenders, count) = variants[i];
         return count;
     }
-    if (method->traits & METHOD_FIXED_STEP)
-        *APPEND(contenders, count) = (PeerMethod){method->name, .fixed_step = true, .rk4 = rk4};
     if (method->traits & METHOD_ADAPTIVE)
         *APPEND(contenders, count) = (PeerMethod){method->name, .fixed_step = false};
+    if (method->traits & METHOD_FIXED_STEP)
+        *APPEND(contenders, count) = (PeerMethod){method->name, .fixed_step = true, .rk4 = rk4};
     return count;
 }
 
-Peer subject_new(const char *only)
+Status subject_new(Peer *out, const char *only, Error *err)
 {
     size_t count = 0;
-    for (int order = HIGHEST_ORDER; order >= 0; order--)
-        for (const Method *method = methods; method < methods + method_count; method++)
-            if (method->order == order)
-                count = add_contenders(count, method, only);
-    return (Peer){PENDULAB_VERSION, contenders, count, prepare, run, release};
+    char *names = string_copy(only ? only : USUAL_METHODS), *rest = names;
+    Status status = OK;
+    for (const char *name; status == OK && (name = strsep(&rest, ","));) {
+        const Method *method = method_find(name);
+        if (method && method->engine != ENGINE_GSL)
+            count = add_contenders(count, method);
+        else
+            status = fail(err, BAD_INPUT, "pendulab has no method of its own called %s", name);
+    }
+    free(names);
+    *out = (Peer){PENDULAB_VERSION, contenders, count, prepare, run, release};
+    return status;
 }
 
 Peer subject_on_two_cores(Peer subject)

@@ -2,11 +2,11 @@
 #ifndef TESTS_PEERS_SUBJECT_H
 #define TESTS_PEERS_SUBJECT_H
 
+#include "base/status.h"
 #include "peer.h"
 
-/* Call once. `only` is a comma-separated list of methods, or NULL for RK4 and all those of high
- * order. */
-Peer subject_new(const char *only);
+/* Call once. `only` is a comma-separated list of methods, or NULL for the usual ones. */
+Status subject_new(Peer *out, const char *only, Error *err);
 /* The same, but with ensembles spread over two threads. */
 Peer subject_on_two_cores(Peer subject);
 
