@@ -76,7 +76,6 @@ SideStepper *side_stepper_new(const Stepper *stepper, const Problem *problem)
     job->abs_tolerance = any_error;
     job->max_step = 0;
     job->aside = true;
-    job->step_count = 1;
     return side;
 }
 
@@ -99,7 +98,8 @@ static void set_time(double parts[3], double t)
     parts[1] = parts[2] = 0;
 }
 
-bool side_step(SideStepper *side, const double *row, double t, double *state)
+bool side_steps(SideStepper *side, const double *row, double dt, uint64_t count, double t,
+                double *state)
 {
     const System *system = side->stepper->system;
     Job *job = &side->host.job;
@@ -109,14 +109,21 @@ bool side_step(SideStepper *side, const double *row, double t, double *state)
         put_held(system, row + ROW_HELD(system->dim, system->quantity_count), side->values);
     set_time(job->start, row[ROW_TIME]);
     set_time(job->end, t);
-    set_time(job->last_dt, t - row[ROW_TIME]);
-    set_time(job->dt, 2 * (t - row[ROW_TIME])); /* so that no rounding leaves a sliver over */
+    set_time(job->last_dt, t - row[ROW_TIME] - (double)(count - 1) * dt);
+    set_time(job->dt, dt);
+    job->step_count = count;
     side->stepper->kernel->run(job);
     if (run_slides(side->stepper, job->ending, job->counts))
         side->stepper->sliding->kernel->run(job);
     for (size_t i = 0; i < system->dim; i++)
         state[i] = side->final[i].hi;
     return job->ending == END_DONE;
+}
+
+bool side_step(SideStepper *side, const double *row, double t, double *state)
+{
+    /* An adaptive method tries dt first: so long a one that no rounding leaves a sliver over. */
+    return side_steps(side, row, 2 * (t - row[ROW_TIME]), 1, t, state);
 }
 
 Scheme stand_in_scheme(const Scheme *scheme)

@@ -20,6 +20,10 @@ void side_stepper_free(SideStepper *side); /* Accepts NULL. */
  * the tolerance, so what the run stepped over stays unseen. False if the step fails. */
 bool side_step(SideStepper *side, const double *row, double t, double *state);
 
+/* The same in `count` steps of a fixed-step method: whole ones of dt, and a last that ends at t. */
+bool side_steps(SideStepper *side, const double *row, double dt, uint64_t count, double t,
+                double *state);
+
 /* For events that only record, any method needs a state between its rows. Where it cannot step
  * aside, a stepper with this scheme follows the true motion from the last row. */
 Scheme stand_in_scheme(const Scheme *scheme);

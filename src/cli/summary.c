@@ -248,6 +248,42 @@ static void print_invariants(const RunLabels *labels, const Selection *selection
         printf("(summary.csv has %zu more)\n", left);
 }
 
+static void print_exponents(const RunLabels *labels, const Selection *selection)
+{
+    enum { MOST_OTHERS = 5 };
+    const TextColumn own[] = {
+        columns[0],
+        columns[1],
+        {"largest", true, STYLE_PLAIN},
+        {"95% interval", false, STYLE_PLAIN},
+        {"motion", false, STYLE_PLAIN},
+        {"others", false, STYLE_PLAIN},
+    };
+    TextTable table = {.columns = own, .column_count = COUNT_OF(own)};
+    for (size_t i = 0; i < selection->count; i++) {
+        const Record *record = selection->records[i];
+        const Exponent *largest = record->exponents;
+        if (record->exponent_count == 0 || isnan(largest->value))
+            continue;
+        Text others = {0};
+        for (size_t j = 1; j < record->exponent_count && j <= MOST_OTHERS; j++) {
+            text_separate(&others, ", ");
+            text_printf(&others, "%.3g", record->exponents[j].value);
+        }
+        add_naming(&table, labels, record);
+        text_table_add(&table, "%.4g", largest->value);
+        text_table_add(&table, "%.4g to %.4g", largest->low, largest->high);
+        text_table_add(&table, "%s", record->chaos.motion);
+        text_table_add(&table, "%s%s", text_get(&others),
+                       record->exponent_count > MOST_OTHERS + 1 ? ", ..." : "");
+        text_free(&others);
+    }
+    if (table.cell_count == 0)
+        return;
+    puts("\nLyapunov exponents:");
+    text_table_print(&table);
+}
+
 static void print_tables(const Results *results)
 {
     Selection selection = select_rows(results);
@@ -267,6 +303,7 @@ static void print_tables(const Results *results)
     if (results_mix_cpus(results))
         puts("(the times come from different CPUs; summary.csv names each run's)");
     print_invariants(&labels, &selection);
+    print_exponents(&labels, &selection);
     run_labels_free(&labels);
 }
 

@@ -134,6 +134,7 @@ static void compare_runs(const Comparer *comparer, bool with_times)
         if (pair->old_fit)
             changed_lists[pair->old_fit - pairs->old->orders] |= changed_run;
         compare_errors(comparer, pair);
+        compare_exponents(comparer, pair);
         compare_trends(comparer, pair, changed_run);
         compare_warnings(changes, pair, true, changed_run);
         compare_warnings(changes, pair, false, changed_run);

@@ -166,6 +166,28 @@ void compare_errors(const Comparer *comparer, const RunPair *pair)
         compare_horizons(comparer, pair);
 }
 
+/* An exponent is better or worse only for having come to the true one, or left it. */
+void compare_exponents(const Comparer *comparer, const RunPair *pair)
+{
+    const Record *old = pair->old, *new = pair->new;
+    if (!old->exponent_count || !new->exponent_count ||
+        !exponents_differ(old->exponents[0], new->exponents[0]))
+        return;
+    bool was_off = exponents_differ(old->exponents[0], old->chaos.truth);
+    bool is_off = exponents_differ(new->exponents[0], new->chaos.truth);
+    bool judged = was_off != is_off && !isnan(old->chaos.truth.value + new->chaos.truth.value);
+    ChangeKind kind = !judged ? CHANGE_NOTE : is_off ? CHANGE_REGRESSION : CHANGE_IMPROVEMENT;
+    Change *change =
+        changes_add(&comparer->out->changes, kind, old->run, "lyapunov",
+                    "the largest Lyapunov exponent went from %s to %s%s",
+                    closely(old->exponents->value).text, closely(new->exponents->value).text,
+                    !judged  ? ""
+                    : is_off ? ", away from that of the accurate methods"
+                             : ", which agrees with the accurate methods");
+    change->old = old->exponents->value;
+    change->new = new->exponents->value;
+}
+
 void compare_evaluations(const Comparer *comparer, const RunPair *pair)
 {
     const Counts *old = &pair->old->counts, *new = &pair->new->counts;

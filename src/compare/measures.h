@@ -16,6 +16,7 @@ typedef struct {
 bool moves_alike(const Comparer *comparer, const RunPair *pair);
 
 void compare_errors(const Comparer *comparer, const RunPair *pair);
+void compare_exponents(const Comparer *comparer, const RunPair *pair);
 void compare_evaluations(const Comparer *comparer, const RunPair *pair);
 void compare_times(const Comparer *comparer, const RunPair *pair);
 

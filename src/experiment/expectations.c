@@ -166,6 +166,15 @@ static void check_defined(const ExpectReader *reader, size_t quantity, Place pla
                   "its invariants");
 }
 
+static void check_asked_for(const ExpectReader *reader, const NumericColumn *column, Place place)
+{
+    for (size_t i = 0; i < reader->experiment->sweep_count; i++)
+        if (column->index < reader->experiment->sweeps[i].exponent_count)
+            return;
+    error_add(reader->err, place, "no sweep measures %s; add 'lyapunov = %s' to one", column->name,
+              column->index ? "all" : "largest");
+}
+
 static void read_limit(const ExpectReader *reader, Expectation *line, const char *key,
                        const NumericColumn *column, const ConfigSection *section,
                        const ConfigEntry *entry)
@@ -177,6 +186,8 @@ static void read_limit(const ExpectReader *reader, Expectation *line, const char
                                                                  : RULE_MAX);
     if (column->owner == OF_QUANTITY)
         check_defined(reader, column->index, entry->place);
+    if (column->owner == OF_EXPONENT)
+        check_asked_for(reader, column, entry->place);
 }
 
 static char *read_trend(const ExpectReader *reader, Expectation *line, const char *key,

@@ -26,8 +26,9 @@ typedef struct {
 
 typedef struct {
     char *name;
-    bool ensemble;    /* its axes form a grid of members; the last varies fastest */
-    bool figure_each; /* figures = each */
+    bool ensemble;         /* its axes form a grid of members; the last varies fastest */
+    bool figure_each;      /* figures = each */
+    size_t exponent_count; /* the Lyapunov exponents that each of its runs is to have */
     Axis *axes;
     size_t axis_count;
     size_t member_count; /* the product of the axes' lengths */

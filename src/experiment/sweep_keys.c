@@ -8,8 +8,8 @@
 #include "results/columns.h"
 
 static const char *const fixed_keys[KEY_COUNT] = {
-    "methods",   "dt",     "tolerance", "abs_tolerance", "precision",
-    "summation", "events", "figures",   "max_step",      "stabilise",
+    "methods", "dt",      "tolerance", "abs_tolerance", "precision", "summation",
+    "events",  "figures", "max_step",  "stabilise",     "lyapunov",
 };
 
 static const char SYMBOL_PREFIX[] = "param.", OPTION_PREFIX[] = "option.";
@@ -66,10 +66,10 @@ void report_unknown_sweep_key(const System *system, const ConfigEntry *entry, Er
         suggestion.best = fixed_keys[KEY_TOLERANCE];
     /* Without a system, the key may well be one of its symbols: then its list can be checked. */
     if (system || (suggestion.best && strlen(suggestion.best) > strlen("dt"))) {
-        report_unknown(
-            err, entry->place, "key", suggestion,
-            "a sweep takes methods, dt, tolerance, abs_tolerance, max_step, precision, "
-            "summation, events, stabilise, figures, and the system's parameters and states");
+        report_unknown(err, entry->place, "key", suggestion,
+                       "a sweep takes methods, dt, tolerance, abs_tolerance, max_step, precision, "
+                       "summation, events, stabilise, lyapunov, figures, and the system's "
+                       "parameters and states");
         return;
     }
     NumberList list;

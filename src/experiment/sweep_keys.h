@@ -16,6 +16,7 @@ enum {
     KEY_FIGURES,
     KEY_MAX_STEP, /* from here on, a symbol of the same name keeps it: see option.NAME */
     KEY_STABILISE,
+    KEY_LYAPUNOV,
     KEY_COUNT
 };
 

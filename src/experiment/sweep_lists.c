@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "experiment/sweep_keys.h"
+#include "results/exponents.h"
 
 /* Ignores case, and reads `_` and a space as `-`. */
 static size_t find_choice(char *word, const char *const *names, size_t count)
@@ -63,6 +64,26 @@ static void read_stabilise(const ExperimentReader *reader, WordChoice *choice,
                   "'%s' cures the drift off constraints, but the system has no [constraints]; "
                   "remove this line",
                   entry->key);
+}
+
+static void read_lyapunov(const ExperimentReader *reader, Sweep *sweep, const ConfigEntry *entry)
+{
+    static const char *const words[] = {"none", "largest", "all"};
+    const System *system = reader->experiment->system;
+    const size_t counts[COUNT_OF(words)] = {0, 1, system ? system->dim : 1};
+    WordChoice choice = read_choices(entry, words, COUNT_OF(words), reader->err);
+    sweep->exponent_count = counts[choice.items[0]];
+    if (choice.count > 1)
+        error_add(reader->err, entry->place, "'%s' takes one word; write largest or all",
+                  entry->key);
+    else if (sweep->ensemble && sweep->exponent_count)
+        error_add(reader->err, entry->place,
+                  "the members of an [ensemble] have no Lyapunov exponents; make this section a "
+                  "[sweep], which gives them for each value");
+    else if (sweep->exponent_count > EXPONENT_LIMIT)
+        error_add(reader->err, entry->place,
+                  "this asks for %zu exponents, over the limit of %d; write '%s = largest'",
+                  sweep->exponent_count, EXPONENT_LIMIT, entry->key);
 }
 
 static void read_tolerances(NumberList *list, const ConfigEntry *entry, Error *err)
@@ -159,6 +180,9 @@ static void read_entry(ExperimentReader *reader, Sweep *sweep, SweepLists *lists
         break;
     case KEY_STABILISE:
         read_stabilise(reader, &lists->stabilise, entry);
+        break;
+    case KEY_LYAPUNOV:
+        read_lyapunov(reader, sweep, entry);
         break;
     case KEY_FIGURES: {
         WordChoice wanted = read_choices(entry, figures, COUNT_OF(figures), err);

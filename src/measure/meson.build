@@ -1,5 +1,6 @@
 subdir('attractor')
 subdir('linear')
+subdir('lyapunov')
 sources += files(
   'accurate.c',
   'between.c',

@@ -87,6 +87,7 @@ bool run_describe(Record *record, const Experiment *experiment, const Run *run)
     size_t value_count = system->parameter_count + system->dim;
     record_init(record, value_count, system->dim, system->quantity_count);
     record_add_events(record, system->user_event_count);
+    record_add_exponents(record, run->sweep ? run->sweep->exponent_count : 0);
     describe_setting(record, run);
     if (system->constraints)
         record_set(&record->stabilise, stabilise_names[run->scheme.stabilise]);

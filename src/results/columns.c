@@ -65,6 +65,13 @@ char *column_heading(const Manifest *manifest, const char *quantity, const char 
     return heading;
 }
 
+char *exponent_heading(const Manifest *manifest, size_t index, const Field *field)
+{
+    char *plain = exponent_column(index, field), *heading = column_heading(manifest, "", plain);
+    free(plain);
+    return heading;
+}
+
 char **quantity_columns(const char *quantity, size_t *count)
 {
     char **columns = NULL;

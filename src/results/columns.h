@@ -18,6 +18,9 @@ bool column_is_own(const char *name);
  * it. */
 char *column_heading(const Manifest *manifest, const char *quantity, const char *field);
 
+/* The same for a field of the exponent with this index. */
+char *exponent_heading(const Manifest *manifest, size_t index, const Field *field);
+
 /* The columns that a quantity has in any result file. Free them with strings_free. */
 char **quantity_columns(const char *quantity, size_t *count);
 

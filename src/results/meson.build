@@ -3,6 +3,7 @@ sources += files(
   'csv_read.c',
   'csv_write.c',
   'expectation.c',
+  'exponents.c',
   'fields.c',
   'folder.c',
   'inventory.c',

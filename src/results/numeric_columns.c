@@ -27,6 +27,10 @@ NumericColumns numeric_columns_new(const Manifest *manifest)
         add_fields(&columns, manifest, quantity_fields, OF_QUANTITY, q);
     for (size_t i = 0; i < manifest->event_count; i++)
         add_fields(&columns, manifest, event_fields, OF_EVENT, i);
+    for (size_t i = 0; i < manifest->dim && i < EXPONENT_LIMIT; i++)
+        for (const Field *field = exponent_fields; field->name; field++)
+            *APPEND(columns.items, columns.count) =
+                (NumericColumn){exponent_heading(manifest, i, field), OF_EXPONENT, i, field};
     add_fields(&columns, manifest, order_columns, OF_ORDER, 0);
     for (size_t i = 0; i < manifest->parameter_count + manifest->dim; i++) {
         const ManifestSymbol *symbol = &manifest->symbols[i];
@@ -65,6 +69,8 @@ double numeric_column_value(const NumericColumn *column, const Record *record, c
         owner = &record->quantities[column->index];
     else if (column->owner == OF_EVENT)
         owner = &record->firings[column->index];
+    else if (column->owner == OF_EXPONENT)
+        owner = column->index < record->exponent_count ? &record->exponents[column->index] : NULL;
     else if (column->owner == OF_ORDER)
         owner = fit;
     if (!owner)

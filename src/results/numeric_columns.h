@@ -9,6 +9,7 @@ typedef enum {
     OF_RECORD,
     OF_QUANTITY,
     OF_EVENT,
+    OF_EXPONENT,
     OF_SWEPT_SYMBOL,
     OF_FINAL_STATE,
     OF_ORDER
@@ -17,7 +18,7 @@ typedef enum {
 typedef struct {
     char *name;
     ColumnOwner owner;
-    size_t index;       /* of the quantity, event, symbol or state */
+    size_t index;       /* of the quantity, event, exponent, symbol or state */
     const Field *field; /* NULL for a symbol or state */
 } NumericColumn;
 
@@ -26,7 +27,8 @@ typedef struct {
     size_t count;
 } NumericColumns;
 
-/* Of the manifest, it reads only the symbols and the names of quantities and events. */
+/* Of the manifest, it reads only the symbols and the names of quantities and events. Every exponent
+ * that the system could have is listed. */
 NumericColumns numeric_columns_new(const Manifest *manifest);
 void numeric_columns_free(NumericColumns *columns);
 /* NULL if there is none. */

@@ -13,6 +13,7 @@ const char *const trend_names[] = {"bounded", "drifting", "random-walk", "round-
 
 #define COUNTER(member) .name = #member, .offset = offsetof(Record, counts.member)
 #define TIME_SCALE(member) .name = #member, .offset = offsetof(Record, scales.member)
+#define CHAOS(key, member) .name = (key), .offset = offsetof(Record, chaos.member)
 
 /* The columns of summary.csv are in this order. */
 const Field record_fields[] = {
@@ -91,6 +92,16 @@ const Field record_fields[] = {
     {MEMBER(Record, true_jumps), FIELD_NUMBER, 0},
     {MEMBER(Record, sticks_at), FIELD_NUMBER, FIELD_INSTANT},
     {MEMBER(Record, events_overrun), FIELD_NUMBER, 0},
+    {CHAOS("motion", motion), FIELD_TEXT, 0},
+    {CHAOS("lyapunov_from", from), FIELD_NUMBER, FIELD_INSTANT},
+    {CHAOS("true_motion", true_motion), FIELD_TEXT, 0},
+    {CHAOS("true_lyapunov", truth.value), FIELD_NUMBER, 0},
+    {CHAOS("true_lyapunov_low", truth.low), FIELD_NUMBER, 0},
+    {CHAOS("true_lyapunov_high", truth.high), FIELD_NUMBER, 0},
+    {CHAOS("accurate_methods", accurate_methods), FIELD_TEXT, 0},
+    {CHAOS("true_lyapunov_note", true_note), FIELD_TEXT, 0},
+    {CHAOS("method_from_truth", method_from_truth), FIELD_TEXT, 0},
+    {CHAOS("truth_from_run", truth_from_run), FIELD_TEXT, 0},
     {0},
 };
 
@@ -156,6 +167,12 @@ void record_add_events(Record *record, size_t count)
         fields_init(event_fields, APPEND(record->firings, record->event_count));
 }
 
+void record_add_exponents(Record *record, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        fields_init(exponent_fields, APPEND(record->exponents, record->exponent_count));
+}
+
 void record_copy(Record *to, const Record *from, size_t value_count, size_t dim)
 {
     *to = (Record){.values = duplicate(from->values, value_count, sizeof *from->values),
@@ -165,6 +182,8 @@ void record_copy(Record *to, const Record *from, size_t value_count, size_t dim)
     to->quantity_count = from->quantity_count;
     to->firings = duplicate(from->firings, from->event_count, sizeof *from->firings);
     to->event_count = from->event_count;
+    to->exponents = duplicate(from->exponents, from->exponent_count, sizeof *from->exponents);
+    to->exponent_count = from->exponent_count;
     for (size_t i = 0; i < from->quantity_count; i++)
         fields_copy(quantity_fields, &to->quantities[i], &from->quantities[i]);
 }
@@ -175,6 +194,7 @@ void record_free(Record *record)
     items_free(quantity_fields, record->quantities, record->quantity_count,
                sizeof *record->quantities);
     free(record->firings);
+    free(record->exponents);
     free(record->values);
     free(record->final);
     *record = (Record){0};

@@ -10,6 +10,7 @@
 #include "base/timeline.h"
 #include "kernel/abi.h"
 #include "model/system.h"
+#include "results/exponents.h"
 
 /* What one run does to one quantity Q. Each member is the column NAME_member, such as energy_min,
  * where docs/results.md lists it. */
@@ -81,6 +82,9 @@ typedef struct {
     size_t quantity_count;
     EventRecord *firings; /* by the user's events */
     size_t event_count;
+    Exponent *exponents; /* the largest first; none unless its sweep asks for them */
+    size_t exponent_count;
+    ChaosRecord chaos;
 
     char *reference, *reference_note;
     char *reference_end;       /* why it ends: a word from docs/results.md */
@@ -131,6 +135,8 @@ typedef struct {
 void record_init(Record *record, size_t value_count, size_t dim, size_t quantity_count);
 /* Gives a record that has none the empty firings of `count` events. */
 void record_add_events(Record *record, size_t count);
+/* The same for exponents. */
+void record_add_exponents(Record *record, size_t count);
 /* `to` is uninitialised. */
 void record_copy(Record *to, const Record *from, size_t value_count, size_t dim);
 void record_free(Record *record);

@@ -69,6 +69,20 @@ static Status read_firings(Record *record, const json_t *json, size_t count, Pla
     return status;
 }
 
+static Status read_exponents(Record *record, const json_t *json, size_t dim, Place place,
+                             Error *err)
+{
+    if (!json_object_get(json, "exponents"))
+        return OK;
+    void *exponents = NULL;
+    Status status = items_from_json(exponent_fields, &exponents, &record->exponent_count,
+                                    sizeof *record->exponents, json, "exponents", place, err);
+    record->exponents = exponents;
+    if (status == OK && record->exponent_count > dim)
+        return fail_at(err, place, "damaged: there are more \"exponents\" than states");
+    return status;
+}
+
 /* The first release kept an ensemble's shared_note and first_fault only within its note. */
 static void migrate_ensemble_note(Record *record)
 {
@@ -133,6 +147,10 @@ json_t *record_to_json(const Record *record, const Manifest *manifest)
         json_object_set_new(json, "firings",
                             items_to_json(event_fields, record->firings, record->event_count,
                                           sizeof *record->firings));
+    if (record->exponent_count)
+        json_object_set_new(json, "exponents",
+                            items_to_json(exponent_fields, record->exponents,
+                                          record->exponent_count, sizeof *record->exponents));
     json_object_set_new(json, "values",
                         numbers_to_json(record->values, manifest->parameter_count + manifest->dim));
     json_object_set_new(json, "final", numbers_to_json(record->final, manifest->dim));
@@ -174,6 +192,8 @@ Status record_from_json(Record *record, const json_t *json, const Manifest *mani
         status = read_quantities(record, json, place, err);
     if (status == OK)
         status = read_firings(record, json, manifest->event_count, place, err);
+    if (status == OK)
+        status = read_exponents(record, json, manifest->dim, place, err);
     if (status == OK)
         status = check_identity(record, place, err);
     if (!json_object_get(json, "lost_symplecticity")) /* the first release said so in the note */

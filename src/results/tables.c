@@ -89,8 +89,22 @@ static void put_final(CsvWriter *csv, const Manifest *manifest, const Record *re
     }
 }
 
+static void put_exponents(CsvWriter *csv, const Manifest *manifest, const Record *record,
+                          size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        for (const Field *field = exponent_fields; field->name; field++) {
+            char *heading = record ? NULL : exponent_heading(manifest, i, field);
+            if (record && i < record->exponent_count)
+                put_field(csv, field, &record->exponents[i]);
+            else
+                csv_text(csv, heading ? heading : "");
+            free(heading);
+        }
+}
+
 static void put_summary_row(CsvWriter *csv, const Manifest *manifest, const Record *record,
-                            bool with_cpu)
+                            size_t exponents, bool with_cpu)
 {
     for (unsigned group = COLUMN_KEY; group <= COLUMN_ADDED; group *= 2) {
         put_fields(csv, manifest, "", record_fields, group, record);
@@ -105,6 +119,7 @@ static void put_summary_row(CsvWriter *csv, const Manifest *manifest, const Reco
     for (size_t i = 0; i < manifest->event_count; i++)
         put_fields(csv, manifest, manifest->events[i].name, event_fields, ANY_COLUMN,
                    record ? &record->firings[i] : NULL);
+    put_exponents(csv, manifest, record, exponents);
     if (with_cpu)
         put_fields(csv, manifest, "", cpu_column, 0, record);
     csv_end_row(csv);
@@ -130,9 +145,13 @@ Status summary_write(const Results *results, const char *path, Error *err)
     if (status != OK)
         return status;
     bool with_cpu = results_mix_cpus(results);
-    put_summary_row(&csv, &results->manifest, NULL, with_cpu);
+    size_t exponents = 0;
     for (size_t i = 0; i < results->record_count; i++)
-        put_summary_row(&csv, &results->manifest, &results->records[i], with_cpu);
+        if (results->records[i].exponent_count > exponents)
+            exponents = results->records[i].exponent_count;
+    put_summary_row(&csv, &results->manifest, NULL, exponents, with_cpu);
+    for (size_t i = 0; i < results->record_count; i++)
+        put_summary_row(&csv, &results->manifest, &results->records[i], exponents, with_cpu);
     return atomic_commit(&csv.file, err);
 }
 

@@ -56,7 +56,7 @@ static void every_field_of_a_record_reads_back_exactly(void **state)
 static void no_member_of_a_record_is_left_out_of_its_table(void **state)
 {
     (void)state;
-    size_t slots = 6; /* `values`, `final`, and the quantities and firings with their counts */
+    size_t slots = 8; /* `values`, `final`, and quantities, firings and exponents with counts */
     for (const Field *field = record_fields; field->name; field++)
         slots++;
     /* Every member takes a slot of a double's size, if only through padding. */

@@ -14,6 +14,7 @@ typedef enum {
     KEY,
     INSTANT,
     ERROR,
+    EXPONENT, /* a member of the largest */
 } Content;
 
 /* Ways in which runs can differ, beyond those of runs.h. */
@@ -56,6 +57,12 @@ static const Column columns_of_a_quantity[] = {
     {"median error", QUANTITY_FIELD(error_p50), .content = ERROR},
     {"trend", QUANTITY_FIELD(trend), .content = TEXT},
 };
+static const Column exponent_columns[] = {
+    {"largest exponent", offsetof(Exponent, value), .content = EXPONENT},
+    {"at least", offsetof(Exponent, low), .content = EXPONENT},
+    {"at most", offsetof(Exponent, high), .content = EXPONENT},
+    {"motion", FIELD(chaos.motion), .content = TEXT},
+};
 static const Column work_columns[] = {
     {"steps", FIELD(counts.steps), .content = COUNT},
     {"evaluations", FIELD(counts.evaluations), .content = COUNT},
@@ -73,6 +80,8 @@ typedef struct {
 
 static const void *member_in(const Record *record, const Column *column)
 {
+    if (column->content == EXPONENT)
+        return (const char *)record->exponents + column->offset;
     if (column->quantity)
         return (const char *)&record->quantities[column->which] + column->offset;
     return (const char *)record + column->offset;
@@ -89,6 +98,8 @@ static double number_in(const Record *record, const Column *column)
 {
     if (column->content == KEY)
         return run_key(record, column->which);
+    if (column->content == EXPONENT && record->exponent_count == 0)
+        return NAN;
     return *(const double *)member_in(record, column);
 }
 
@@ -132,6 +143,7 @@ static void choose_columns(RunTable *table)
             column.quantity = manifest->quantities[q].name;
             add_columns(table, &column, 1);
         }
+    add_columns(table, exponent_columns, COUNT_OF(exponent_columns));
     add_columns(table, work_columns, COUNT_OF(work_columns));
 }
 
@@ -157,7 +169,7 @@ static void write_cell(Text *page, const Results *results, const Record *record,
                      run_key_digits(results, record, column->which, column->which < 0 ? 4 : 6));
     else if (column->content == INSTANT && isfinite(value))
         text_printf(page, "<td>%s</td>", record_time(record, value, 4).text);
-    else if (!isfinite(value) || column->content == COUNT)
+    else if (!isfinite(value) || column->content == COUNT || column->content == EXPONENT)
         write_number(page, value, column->content == COUNT ? 15 : 4);
     else if (column->content == SECONDS || error_is_known(record, column->which, value))
         text_printf(page, "<td>%.2e</td>", value);
@@ -270,6 +282,9 @@ static void explain_columns(Text *page, Runs runs)
                  " Where the reference ends early there is no final error, and the other errors "
                  "go only as far as it does, but for those of conserved quantities.");
     runs_free(&outlasting);
+    if (is_worth_showing(exponent_columns, runs, 0))
+        text_add(page, " The <i>largest exponent</i> is the Lyapunov exponent of the run's own "
+                       "steps, per unit of time, with its 95% interval.");
     text_add(page, "<span class=\"screen\"> Click a heading to sort.</span></p>\n");
 }
 
