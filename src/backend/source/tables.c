@@ -206,6 +206,17 @@ static bool accelerations_use_velocities(const System *system)
     return used;
 }
 
+/* A matrix that is given by columns, in the order of `transform` in stage_solve.h. */
+static void write_flipped(SourceWriter *writer, const char *name, const Wide *columns, size_t n)
+{
+    Wide *entries = allocate(n * n, sizeof *entries);
+    for (size_t flip = 0; flip < n; flip++)
+        for (size_t row = 0; row < n; row++)
+            entries[flip * n + row] = columns[(row ^ flip) * n + row];
+    write_table(writer, name, entries, n * n, 0);
+    free(entries);
+}
+
 static void write_adaptive_collocation(SourceWriter *writer, const Coefficients *table)
 {
     size_t n = table->stages;
@@ -214,13 +225,13 @@ static void write_adaptive_collocation(SourceWriter *writer, const Coefficients 
     source_define(writer, "POSITIONS_SUFFICE",
                   writer->system->second_order && !accelerations_use_velocities(writer->system));
     write_table(writer, "gauss_times", rules.gauss.times, n, 0);
-    write_table(writer, "gauss_once", rules.gauss.once, n * n, 0);
-    write_table(writer, "gauss_twice", rules.gauss.twice, n * n, 0);
+    write_flipped(writer, "gauss_once", rules.gauss.once, n);
+    write_flipped(writer, "gauss_twice", rules.gauss.twice, n);
     write_table(writer, "lobatto_times", rules.lobatto.times, n, 0);
-    write_table(writer, "lobatto_once", rules.lobatto.once, n * n, 0);
-    write_table(writer, "lobatto_twice", rules.lobatto.twice, n * n, 0);
+    write_flipped(writer, "lobatto_once", rules.lobatto.once, n);
+    write_flipped(writer, "lobatto_twice", rules.lobatto.twice, n);
     write_table(writer, "lobatto_weights", rules.lobatto_weights, n, 0);
-    write_table(writer, "to_legendre", rules.to_legendre, n * n, 0);
+    write_flipped(writer, "to_legendre", rules.to_legendre, n);
     gauss_lobatto_free(&rules);
 }
 

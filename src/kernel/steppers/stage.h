@@ -43,6 +43,22 @@ INLINE real largest_stage(stage x)
     return scalar_max(x[0], x[1]);
 }
 
+/* At each stage s of the group, the value of stage s ^ flip. */
+INLINE stage flipped(const stage values[GROUPS], int group, int flip)
+{
+    stage x = values[group ^ flip / PACK_LANES];
+#if PACK_LANES == 8
+    x = flip & 4 ? __builtin_shufflevector(x, x, 4, 5, 6, 7, 0, 1, 2, 3) : x;
+    x = flip & 2 ? __builtin_shufflevector(x, x, 2, 3, 0, 1, 6, 7, 4, 5) : x;
+    return flip & 1 ? __builtin_shufflevector(x, x, 1, 0, 3, 2, 5, 4, 7, 6) : x;
+#elif PACK_LANES == 4
+    x = flip & 2 ? __builtin_shufflevector(x, x, 2, 3, 0, 1) : x;
+    return flip & 1 ? __builtin_shufflevector(x, x, 1, 0, 3, 2) : x;
+#else
+    return flip & 1 ? __builtin_shufflevector(x, x, 1, 0) : x;
+#endif
+}
+
 /* Adds the upper half to the lower until one is left, as `weighted_stages` does with the groups. */
 INLINE real sum_of_lanes(stage x)
 {
@@ -82,6 +98,11 @@ INLINE stage keep_unless(mask busy, stage fresh, stage old)
 INLINE real largest_stage(stage x)
 {
     return x;
+}
+
+INLINE stage flipped(const stage values[GROUPS], int group, int flip)
+{
+    return values[group ^ flip];
 }
 
 INLINE real sum_of_lanes(stage x)

@@ -34,11 +34,20 @@ typedef struct {
     const scalar *times, *once, *twice;
 } Points;
 
-INLINE void transform(stage out[GROUPS], const scalar *columns, const stage values[GROUPS])
+/* out = M values, where entry s of row `flip` of `matrix` is M[s][s ^ flip]. In that order, lanes
+ * need only swap with their neighbours, which is quicker than sending each to all. */
+INLINE void transform(stage out[GROUPS], const scalar *matrix, const stage values[GROUPS])
 {
-    EACH_GROUP(g)
-        out[g] = -STAGE(of)(0); /* which, unlike +0, the compiler need not add */
-    add_matrix_product(out, columns, values);
+    EACH_GROUP(g) {
+        stage sums[2] = {values[g], values[g]};
+        UNROLLED_FOR(int flip = 0; flip < STAGES; flip++) {
+            stage entries = by_stage(matrix + flip * STAGES, g), value = flipped(values, g, flip);
+            int half = flip / (STAGES / 2);
+            sums[half] = flip % (STAGES / 2) == 0 ? entries * value
+                                                  : STAGE(muladd)(entries, value, sums[half]);
+        }
+        out[g] = sums[0] + sums[1];
+    }
 }
 
 /* Puts unknown i's state at the points into `at`, and with it the position of a velocity. */
@@ -151,8 +160,8 @@ INLINE double solve_stages(RunState *run, scalar t, scalar h, const real y[DIM],
 #else
         slopes_at(run, gauss, t, h, y, slopes, next);
 #endif
-        if (pass % PASSES_PER_WEIGHING ==
-            0) /* sizes hardly change, but for states that start at 0 */
+        /* Sizes hardly change, but for those of states that start at 0. */
+        if (pass % PASSES_PER_WEIGHING == 0)
             weigh_changes(run->job, h, y, next, weights);
         stage worst = STAGE(of)(0);
         EACH(i, UNKNOWNS) {
