@@ -29,6 +29,26 @@ Status member_values(Wide *out, const System *system, const Sweep *sweep, size_t
     return status;
 }
 
+static bool same_members(const Sweep *a, const Sweep *b)
+{
+    bool same = a->ensemble && b->ensemble && a->axis_count == b->axis_count;
+    for (size_t i = 0; same && a != b && i < a->axis_count; i++) {
+        const Axis *left = &a->axes[i], *right = &b->axes[i];
+        same = left->symbol == right->symbol && left->count == right->count;
+        for (size_t k = 0; same && k < left->count; k++)
+            same = left->values[k] == right->values[k];
+    }
+    return same;
+}
+
+const Sweep *first_on_grid(const Experiment *experiment, const Sweep *sweep)
+{
+    for (const Sweep *other = experiment->sweeps; other <= sweep; other++)
+        if (same_members(other, sweep))
+            return other;
+    return NULL;
+}
+
 static void sweep_free(Sweep *sweep)
 {
     for (size_t i = 0; i < sweep->axis_count; i++) {

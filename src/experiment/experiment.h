@@ -106,6 +106,8 @@ Status built_in_system_new(System **out, const char *name, Place place, Error *e
 
 /* Which of an axis's values a member of the sweep's grid has. */
 size_t sweep_position(const Sweep *sweep, size_t member, size_t axis);
+/* The first ensemble that has the same members; NULL if `sweep` is none. */
+const Sweep *first_on_grid(const Experiment *experiment, const Sweep *sweep);
 /* What an ensemble's member changes. The caller frees `items`. */
 Overrides member_overrides(const Sweep *sweep, size_t member);
 /* Fills out[parameter_count + dim] for an ensemble's member, as values_wide does. Thread-safe. */

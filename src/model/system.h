@@ -165,6 +165,13 @@ static inline bool system_has_momenta(const System *system)
     return !system->second_order && (system->partition.separable || system->hamiltons_equations);
 }
 
+/* Then it keeps volumes, and has no attractors. */
+static inline bool system_is_frictionless(const System *system)
+{
+    return !system->events_act &&
+           (system->hamiltonian || system->hamiltons_equations || system->partition.separable);
+}
+
 /* True for the kinds of section that describe a system: "equations", "parameters" and so on. */
 bool system_owns_section(const char *kind);
 

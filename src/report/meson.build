@@ -1,5 +1,4 @@
 sources += files(
-  '../verdict/cases.c',
   'figures/cost.c',
   'figures/elements.c',
   'figures/ensemble.c',

@@ -62,6 +62,7 @@ static const Field sweep_fields[] = {
     {MEMBER(ManifestSweep, name), FIELD_TEXT, 0},
     {MEMBER(ManifestSweep, ensemble), FIELD_FLAG, 0},
     {MEMBER(ManifestSweep, figure_each), FIELD_FLAG, 0},
+    {MEMBER(ManifestSweep, grid_back), FIELD_SIZE, 0},
     {0},
 };
 

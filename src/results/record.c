@@ -137,6 +137,9 @@ const Field event_fields[] = {
     {MEMBER(EventRecord, section_distance), FIELD_NUMBER, COLUMN_ADDED},
     {MEMBER(EventRecord, section_scatter), FIELD_NUMBER, COLUMN_ADDED},
     {MEMBER(EventRecord, section_points), FIELD_NUMBER, 0},
+    {MEMBER(EventRecord, true_section_points), FIELD_NUMBER, 0},
+    {MEMBER(EventRecord, attracts), FIELD_FLAG, 0},
+    {MEMBER(EventRecord, other_attractor), FIELD_FLAG, 0},
     {MEMBER(EventRecord, true_cycle), FIELD_NUMBER, 0},
     {MEMBER(EventRecord, last), FIELD_NUMBER, 0},
     {MEMBER(EventRecord, true_count), FIELD_NUMBER, 0},
@@ -304,6 +307,11 @@ bool record_strays(const Record *record)
     if (isnan(record->path_error)) /* the first release did not measure it */
         return record->trusted_until < record->t_reached;
     return record->path_error > TRUSTED_SHARE;
+}
+
+bool record_follows_truth(const Record *record)
+{
+    return !record_strays(record) && record->reference_reach >= record->t_reached;
 }
 
 bool record_smoother_than_truth(const Record *record, size_t quantity)

@@ -49,8 +49,10 @@ typedef struct {
     double period_error, true_count;
     bool miscounted; /* by more than a firing at the very end */
     /* The states at its firings, held against those of accurate runs: see docs/sections.md. */
-    double section_distance, section_scatter, section_points;
-    double true_cycle; /* that both accurate runs have; infinite if neither has one */
+    double section_distance, section_scatter, section_points, true_section_points;
+    bool attracts;        /* the system can have attractors */
+    bool other_attractor; /* the run is on a true one, which is not that of the accurate runs */
+    double true_cycle;    /* that both accurate runs have; infinite if neither has one */
 } EventRecord;
 
 /* A number that does not apply is NaN, and such a string is "".
@@ -169,6 +171,8 @@ bool record_quantity_error_known(const Record *record, size_t quantity);
 /* Whether something is done about its drift off the constraints. */
 bool record_is_stabilised(const Record *record);
 bool record_strays(const Record *record);
+/* Whether a reference shows that it never does. */
+bool record_follows_truth(const Record *record);
 /* Whether it steps across a switch that the true motion sticks to. */
 bool record_chatters(const Record *record);
 /* Whether it acts late on an event or chatters, as a run that ignores them does. */

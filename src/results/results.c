@@ -135,7 +135,7 @@ const ManifestSweep *results_grid(const Results *results, const Record *run)
     for (size_t i = 0; i < manifest->sweep_count; i++) {
         const ManifestSweep *sweep = &manifest->sweeps[i];
         if (sweep->ensemble && strcmp(sweep->name, run->sweep) == 0)
-            return sweep->grid < i ? &manifest->sweeps[sweep->grid] : sweep;
+            return sweep->grid_back <= i ? sweep - sweep->grid_back : sweep;
     }
     return NULL;
 }

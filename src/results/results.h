@@ -34,8 +34,7 @@ typedef struct {
     bool ensemble, figure_each;
     ManifestAxis *axes; /* of an ensemble's grid, the last varies fastest */
     size_t axis_count;
-    size_t
-        grid; /* the index of the first ensemble that has the same members, if there are events */
+    size_t grid_back; /* how many sweeps earlier the first ensemble with the same members is */
 } ManifestSweep;
 
 typedef struct {

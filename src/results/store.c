@@ -130,7 +130,8 @@ static bool lost_a_file(const Store *store, const Inventory *inventory, const Re
         if (lost(store, inventory, data_kinds[i], "", record->run))
             return true;
     return lost(store, inventory, "truth", "", record->case_name) ||
-           lost(store, inventory, "closeups", "truth-", record->case_name);
+           lost(store, inventory, "closeups", "truth-", record->case_name) ||
+           lost(store, inventory, "stability", "eigenvalues-", record->case_name);
 }
 
 /* Stages the runs of finished results that are still whole; the others will be done again. */

@@ -1,4 +1,5 @@
 sources += files(
+  'cases.c',
   'chaos.c',
   'cheapest.c',
   'constraints.c',

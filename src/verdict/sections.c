@@ -5,12 +5,13 @@
 #include "base/memory.h"
 #include "verdict/statement.h"
 
-#define OTHER_ATTRACTOR(own) isinf((own)->section_scatter)
-#define ATTRACTS(run, event) (!(run)->quantities[ENERGY].conserved)
-enum { MOST_TOLD = 3 }; /* cases, for each verdict */
+enum { MOST_TOLD = 3 };  /* cases, for each verdict */
+enum { MOST_NAMED = 2 }; /* of the other runs of a case */
 
 /* Where chance alone could make a larger distance, a smaller one shows little. */
 static const double widest_scatter = 0.1;
+/* A run that has too few points for a distance is wrong if the truth has this many times more. */
+static const double far_fewer = 4;
 
 typedef enum {
     SECTION_WRONG,
@@ -41,8 +42,9 @@ static SectionVerdict verdict_of(const Record *run, size_t event)
 {
     const EventRecord *own = &run->firings[event];
     if (isnan(own->section_distance))
-        return SECTION_UNKNOWN;
-    if (OTHER_ATTRACTOR(own))
+        return own->section_points * far_fewer < own->true_section_points ? SECTION_WRONG
+                                                                          : SECTION_UNKNOWN;
+    if (own->other_attractor)
         return SECTION_ANOTHER;
     if (is_far(own) || (has_other_cycle(own) && isfinite(own->cycle + own->true_cycle)))
         return SECTION_WRONG;
@@ -53,8 +55,7 @@ static SectionVerdict verdict_of(const Record *run, size_t event)
 /* One that follows the reference to the end needs no word on its section. */
 static bool is_worth_telling(const Record *run, size_t event)
 {
-    return verdict_of(run, event) == SECTION_WRONG || record_strays(run) ||
-           !(run->reference_reach >= run->t_reached);
+    return verdict_of(run, event) == SECTION_WRONG || !record_follows_truth(run);
 }
 
 typedef struct {
@@ -82,6 +83,13 @@ static void say_evidence(Telling *telling)
 {
     Statement *s = &telling->statement;
     const EventRecord *own = telling->own;
+    if (isnan(own->section_distance)) {
+        say(s, ": at %s, it has %s firing%s, and they have at least %s", telling->event,
+            cite_count(s, NULL, "section_points", own->section_points).text,
+            own->section_points == 1 ? "" : "s",
+            cite_count(s, NULL, "true_section_points", own->true_section_points).text);
+        return;
+    }
     say(s, ": at %s, its %s points lie %s%% of a state's range from theirs on average",
         telling->event, cite_count(s, NULL, "section_points", own->section_points).text,
         percent(telling, "section_distance", own->section_distance).text);
@@ -152,25 +160,33 @@ static void tell_group(Judge *judge, SectionVerdict verdict, SectionGroup group)
     Telling telling = {
         statement_new(judge, tellings[verdict].code, tellings[verdict].warning, subject),
         &subject->firings[group.event], results->manifest.events[group.event].name,
-        ATTRACTS(subject, group.event) ? "attractor" : "section"};
+        subject->firings[group.event].attracts ? "attractor" : "section"};
     Statement *s = &telling.statement;
     tellings[verdict].tell(&telling, cite_run(s, subject).text);
-    size_t total = 0;
+    const Record **others = NULL;
+    size_t count = 0;
     for (const Record *run = results->records; run < results->records + results->record_count;
          run++)
-        if (strcmp(run->case_name, subject->case_name) == 0 &&
+        if (run != subject && strcmp(run->case_name, subject->case_name) == 0 &&
             verdict_of(run, group.event) == verdict) {
             statement_include(s, run);
-            total++;
+            *APPEND(others, count) = run;
         }
-    say_others(s, total);
-    show_in_figure(s, "section-%s", telling.event);
+    if (count > MOST_NAMED)
+        say(s, ". The verdict is the same for %s other runs",
+            cite_count(s, NULL, "others", (double)count).text);
+    for (size_t i = 0; count <= MOST_NAMED && i < count; i++)
+        say(s, "%s%s", i ? list_joint(i, count) : ". The verdict is the same for ",
+            cite_run(s, others[i]).text);
+    free(others);
+    if (!isnan(telling.own->section_distance))
+        show_in_figure(s, "section-%s", telling.event);
     statement_finish(s);
 }
 
 static double distance_of(SectionGroup group)
 {
-    return group.farthest->firings[group.event].section_distance;
+    return fmin(group.farthest->firings[group.event].section_distance, INFINITY);
 }
 
 /* Keeps the farthest run of each of the cases whose runs are farthest. */

@@ -60,8 +60,14 @@ typedef struct {
     size_t count;
 } ToldThresholds;
 
+static int by_place(const void *left, const void *right)
+{
+    double a = (*(const Threshold *const *)left)->low, b = (*(const Threshold *const *)right)->low;
+    return (a > b) - (a < b);
+}
+
 /* The doublings of the shortest cycles or, if there are none and `any` will do, the other changes
- * of those; in the list's order. */
+ * of those; the lowest first. */
 static ToldThresholds choose(ThresholdList list, bool any)
 {
     bool doublings = !any;
@@ -77,6 +83,7 @@ static ToldThresholds choose(ThresholdList list, bool any)
         if (threshold_doubles(item) == doublings && ahead < MOST_THRESHOLDS)
             told.items[told.count++] = item;
     }
+    qsort(told.items, told.count, sizeof *told.items, by_place);
     return told;
 }
 

@@ -289,7 +289,7 @@ static void tell_trouble(Judge *judge, RunTrouble trouble, void (*describe)(Stat
         say(&s, ". In all, %s runs have the warning \"%s\"",
             cite_count(&s, NULL, "count", (double)total).text, troubles[trouble].code);
     say_cures(&s, trouble);
-    if (trouble == RUN_STRAYS && worst->parting_rate > 0)
+    if (trouble == RUN_STRAYS && worst->parting_rate > 0 && !worst->chaos.true_motion[0])
         say(&s,
             ". The motion is chaotic: nearby motions part tenfold each time t advances by %s, so "
             "every run strays sooner or later",

@@ -1,2 +1,5 @@
 unit_tests += ['study/statistics', 'study/shard']
-e2e_tests += ['study/events', 'study/classic', 'study/ensembles', 'study/merge', 'study/released_shards', 'study/times', 'study/step_settings']
+e2e_tests += [
+  'study/bifurcations', 'study/classic', 'study/ensembles', 'study/events', 'study/merge',
+  'study/released_shards', 'study/sections', 'study/step_settings', 'study/times',
+]

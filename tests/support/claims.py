@@ -10,6 +10,8 @@ import math
 import re
 from pathlib import Path
 
+import attractor_claims
+import chaos_claims
 import e2e
 
 NAN = math.nan
@@ -249,7 +251,7 @@ def numerical_damping(f):
 
 def strays(f):
     f.is_about([run for run in f.study.runs if run.strays], "strays")
-    f.says("chaotic", known(f.subject.parting_rate))
+    f.says("chaotic", known(f.subject.parting_rate) and not vars(f.subject).get("true_motion"))
     f.expect(tenfold_time=math.log(10) / f.subject.parting_rate)
     check_cures(f, lambda r: r.strays, lambda r: ends_well(r) and not r.troubled, "trusted_dt")
 
@@ -702,6 +704,8 @@ def below_file_digits(f):
 
 
 KINDS = {
+    **attractor_claims.KINDS,
+    **chaos_claims.KINDS,
     **dict.fromkeys(("degrees", "scaled-column", "shifted-times", "wrong-start"), slip),
     "method-unknown": method,
     "above-stated-order": off_the_stated_order,

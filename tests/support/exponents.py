@@ -3,11 +3,8 @@
 import collections
 import textwrap
 
-import chaos_claims
 import claims
 import e2e
-
-claims.KINDS.update(chaos_claims.KINDS)
 
 # Sprott, Chaos and Time-Series Analysis (2003), gives 0.1034 and -0.1534.
 UEDA_EXPONENT = 0.1034

@@ -20,13 +20,6 @@ static bool cannot_be_chaotic(const System *system)
            system->dim <= 2 + 2 * constraint_count(system);
 }
 
-/* Then it keeps volumes, and has no attractors. */
-static bool is_frictionless(const System *system)
-{
-    return !system->events_act &&
-           (system->hamiltonian || system->hamiltons_equations || system->partition.separable);
-}
-
 /* A start at rest does not show how large the states are, but a first run does. */
 static void fit_abs_tolerance(Orbit *orbit)
 {
@@ -52,7 +45,7 @@ AccurateSpectrum accurate_spectrum_new(const Experiment *experiment, size_t whic
     /* With friction, a deep dip is as likely a slow stretch of the motion as a saddle. */
     spectrum_doubt(&spectrum,
                    spectrum.spurious.of_steps +
-                       (is_frictionless(orbit.system) ? spectrum.spurious.of_lapses : 0));
+                       (system_is_frictionless(orbit.system) ? spectrum.spurious.of_lapses : 0));
     if (cannot_be_chaotic(orbit.system) && (motion_is(spectrum.motion, MOTION_CHAOTIC) ||
                                             motion_is(spectrum.motion, MOTION_TRANSIENT)))
         spectrum.motion = MOTION_UNCLEAR;
@@ -113,7 +106,7 @@ static void swap_starts(ChaosRecord *chaos, const Orbit *orbit, const Spectrum *
         return;
     }
     record_set(&chaos->method_from_truth, motion_from_states(orbit, &accurate->spectrum));
-    if (is_frictionless(system))
+    if (system_is_frictionless(system))
         return;
     Orbit onward = accurate->orbit; /* only the run's last state is sure to be past its transient */
     onward.problem.duration = wide_of(2 * onward.problem.duration.hi);

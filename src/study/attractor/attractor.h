@@ -9,9 +9,6 @@
  * first of those as events/truth-CASE.csv. Skips what is stored already. */
 Status section_pass(const Study *study, Error *err);
 
-/* The first ensemble that has the same members; NULL if `sweep` is none. */
-const Sweep *first_on_grid(const Experiment *experiment, const Sweep *sweep);
-
 /* Finds where the accurate methods change their cycle on the grid of each ensemble, and stores that
  * beside its first run, as ensembles/truth-RUN.csv. Only the first shard does so. */
 Status true_threshold_pass(const Study *study, Error *err);

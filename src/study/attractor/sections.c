@@ -66,14 +66,17 @@ static bool makes_section(const Event *event)
     return !event->internal && !event_acts(event);
 }
 
+/* One that has left its reference may have lost its firings with it. */
 static bool has_section(const PlannedRun *job, const System *system)
 {
-    const EventRecord *own = job->record->firings;
+    const Record *run = job->record;
+    const EventRecord *own = run->firings;
     bool any = false;
     for (const Event *event = system->events; event < system->events + system->event_count;
          own += !event++->internal)
-        any |= makes_section(event) && own->count >= LEAST_SECTION_POINTS;
-    return any && !job->run->sweep->ensemble && job->record->status == RUN_OK;
+        any |= makes_section(event) && (own->count >= LEAST_SECTION_POINTS ||
+                                        (event->when != EXPR_NONE && !record_follows_truth(run)));
+    return any && !job->run->sweep->ensemble && run->status == RUN_OK;
 }
 
 static bool is_compared(const Record *record)
@@ -155,16 +158,14 @@ static bool is_within_chance(SectionGap gap)
 }
 
 /* A system may have several attractors, and after a chaotic transient any run may fall on any of
- * them. One that a run has found is real if an accurate run, set on it half way, stays there. A
- * conservative system has none, and every state lies on some true motion. */
+ * them. One that a run has found is real if an accurate run, set on it half way, stays there. */
 static bool is_another_attractor(const SectionPass *pass, const PlannedRun *job,
                                  const LatestRows *points, size_t event, const SectionAxis *axes,
                                  double distance)
 {
     const double much_nearer = 4;
     size_t half = latest_count(points) / 2;
-    if (pass->study->experiment->system->events_act || half < LEAST_SECTION_POINTS ||
-        job->record->quantities[ENERGY].conserved)
+    if (pass->study->experiment->system->events_act || half < LEAST_SECTION_POINTS)
         return false;
     Sections onward =
         follow_accurately(pass, 0, job->run->case_index, latest_row(points, half), NULL);
@@ -190,11 +191,15 @@ static void compare_section(const SectionPass *pass, const PlannedRun *job, cons
     const LatestRows *points = &own->points[event];
     EventRecord *out = &job->record->firings[number];
     out->section_points = (double)latest_count(points);
-    bool enough = latest_count(points) >= LEAST_SECTION_POINTS;
+    out->attracts =
+        !system_is_frictionless(own->system) && !job->record->quantities[ENERGY].conserved;
+    bool enough = true;
     for (size_t i = 0; i < ACCURATE_COUNT; i++)
         enough &= accurate[i].outcome.status == RUN_OK && !accurate[i].outcome.missed_firings &&
                   latest_count(&accurate[i].points[event]) >= LEAST_SECTION_POINTS;
-    if (!enough)
+    if (enough)
+        out->true_section_points = (double)latest_count(&accurate[0].points[event]);
+    if (!enough || latest_count(points) < LEAST_SECTION_POINTS)
         return;
     SectionGap between =
         section_gap(&accurate[0].points[event], &accurate[1].points[event], SIZE_MAX, axes);
@@ -204,9 +209,16 @@ static void compare_section(const SectionPass *pass, const PlannedRun *job, cons
     out->section_scatter = gap.scatter;
     out->true_cycle =
         agreed_cycle(accurate[0].firings[number].cycle, accurate[1].firings[number].cycle);
-    if (!is_within_chance(gap) &&
-        is_another_attractor(pass, job, points, event, axes, gap.distance))
-        out->section_scatter = INFINITY;
+    out->other_attractor = out->attracts && !is_within_chance(gap) &&
+                           is_another_attractor(pass, job, points, event, axes, gap.distance);
+}
+
+static bool has_points(const Record *run)
+{
+    bool any = false;
+    for (size_t e = 0; e < run->event_count; e++)
+        any |= run->firings[e].section_points >= LEAST_SECTION_POINTS;
+    return any;
 }
 
 static Status compare_run(const SectionPass *pass, const PlannedRun *job, const Sections *accurate,
@@ -220,7 +232,7 @@ static Status compare_run(const SectionPass *pass, const PlannedRun *job, const 
             compare_section(pass, job, &own, accurate, e, number++, axes);
     sections_free(&own);
     for (size_t i = 0; i < ACCURATE_COUNT; i++)
-        if (accurate[i].outcome.status != RUN_OK) {
+        if (accurate[i].outcome.status != RUN_OK && has_points(job->record)) {
             record_add_note(job->record, "no true section, as %s did not finish: %s",
                             accurate_scheme(pass->study->experiment, i).method->name,
                             accurate[i].outcome.note);

@@ -185,30 +185,11 @@ static const Axis *only_axis(const Sweep *sweep)
     return NULL;
 }
 
-static bool same_members(const Sweep *a, const Sweep *b)
-{
-    bool same = a->ensemble && b->ensemble && a->axis_count == b->axis_count;
-    for (size_t i = 0; same && a != b && i < a->axis_count; i++) {
-        const Axis *left = &a->axes[i], *right = &b->axes[i];
-        same = left->symbol == right->symbol && left->count == right->count;
-        for (size_t k = 0; same && k < left->count; k++)
-            same = left->values[k] == right->values[k];
-    }
-    return same;
-}
-
-const Sweep *first_on_grid(const Experiment *experiment, const Sweep *sweep)
-{
-    for (const Sweep *other = experiment->sweeps; other <= sweep; other++)
-        if (same_members(other, sweep))
-            return other;
-    return NULL;
-}
-
 static bool could_have_cycles(const Study *study, const Sweep *sweep)
 {
     for (const PlannedRun *job = study->jobs; job < study->jobs + study->job_count; job++)
-        for (size_t e = 0; same_members(job->run->sweep, sweep) && e < job->record->event_count;
+        for (size_t e = 0; first_on_grid(study->experiment, job->run->sweep) == sweep &&
+                           e < job->record->event_count;
              e++)
             if (job->record->firings[e].count >= LEAST_FIRINGS * job->record->members)
                 return true;
