@@ -73,9 +73,6 @@ INLINE stage increment_of(const RunState *run, int group, stage slope)
     return by_stage(run->memory->h_b, group) * slope;
 }
 
-/* The states at the stages, by group. */
-typedef stage StageStates[GROUPS][DIM];
-
 INLINE void integrate(const real y[DIM], int i, const stage increments[GROUPS], StageStates at)
 {
     stage values[GROUPS];

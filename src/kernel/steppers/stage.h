@@ -111,6 +111,9 @@ INLINE real sum_of_lanes(stage x)
 }
 #endif
 
+/* The states at the stages, by group. */
+typedef stage StageStates[GROUPS][DIM];
+
 #define EACH_GROUP(g) UNROLLED_FOR(int g = 0; g < GROUPS; g++) /* NOLINT(*-macro-parentheses) */
 
 /* sum += M values, where row s of `columns` is column s of M. Two running sums halve the wait. */

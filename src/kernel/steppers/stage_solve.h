@@ -26,7 +26,6 @@
 enum { EARLY_PASSES = 5, MOST_PASSES = 16 + PRECISION_BITS / 2, PASSES_PER_WEIGHING = 8 };
 
 typedef stage StageSlopes[UNKNOWNS][GROUPS];
-typedef stage StageStates[GROUPS][DIM];
 
 /* Points in a step, as fractions of it, and the weights that integrate the stages' slopes once and
  * twice up to them. */
