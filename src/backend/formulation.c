@@ -19,7 +19,7 @@ Formulation formulation_of(const Scheme *scheme, const System *system, int vecto
     form.canonical = engine->canonical && system->lagrangian && system->velocity_dependent &&
                      !system->constant_mass;
     bool has_momenta = form.canonical || system_has_momenta(system);
-    form.in_parts = implicit_moves || (engine->canonical && form.implicit && has_momenta);
+    form.in_parts = implicit_moves || (engine->stage_lanes && has_momenta);
     /* Those left out take the system as y' = f, and use its own Jacobian or energy. */
     form.mirrored = system->backward && system->dof > 0 && !form.canonical && !engine->users_code &&
                     !(method->traits & (METHOD_NEEDS_JACOBIAN | METHOD_NEEDS_CONSERVATION));

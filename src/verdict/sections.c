@@ -10,6 +10,8 @@ enum { MOST_NAMED = 2 }; /* of the other runs of a case */
 
 /* Where chance alone could make a larger distance, a smaller one shows little. */
 static const double widest_scatter = 0.1;
+/* A cycle of the true length that is shifted by less is the true one, with the method's error. */
+static const double widest_shift = 0.05;
 /* A run that has too few points for a distance is wrong if the truth has this many times more. */
 static const double far_fewer = 4;
 
@@ -29,7 +31,9 @@ static double own_cycle(const EventRecord *own)
 
 static bool is_far(const EventRecord *own)
 {
-    return own->section_distance > fmax(own->section_scatter, TRUSTED_SHARE);
+    bool same_cycle = own->cycle == own->true_cycle;
+    return own->section_distance >
+           fmax(own->section_scatter, same_cycle ? widest_shift : TRUSTED_SHARE);
 }
 
 static bool has_other_cycle(const EventRecord *own)
@@ -94,7 +98,7 @@ static void say_evidence(Telling *telling)
         telling->event, cite_count(s, NULL, "section_points", own->section_points).text,
         percent(telling, "section_distance", own->section_distance).text);
     if (own->section_scatter > TRUSTED_SHARE)
-        say(s, ", and two accurate runs may differ by %s%%",
+        say(s, ", where chance alone could give %s%%",
             percent(telling, "section_scatter", own->section_scatter).text);
     if (has_other_cycle(own)) {
         say(s, ". It ");
@@ -205,6 +209,14 @@ static void offer(SectionGroup *groups, size_t *count, SectionGroup offered)
         groups[place] = offered;
 }
 
+static int least_orderly_first(const void *left, const void *right)
+{
+    const SectionGroup *a = left, *b = right;
+    double x = own_cycle(&a->farthest->firings[a->event]),
+           y = own_cycle(&b->farthest->firings[b->event]);
+    return x != y ? (x < y) - (x > y) : (a->farthest > b->farthest) - (a->farthest < b->farthest);
+}
+
 void judge_sections(Judge *judge)
 {
     Record *records = judge->results->records, *end = records + judge->results->record_count;
@@ -219,6 +231,7 @@ void judge_sections(Judge *judge)
                     record_warn(run, tellings[verdict].code);
                 offer(groups, &count, (SectionGroup){run, e});
             }
+        qsort(groups, count, sizeof *groups, least_orderly_first);
         for (size_t i = 0; i < count; i++)
             tell_group(judge, verdict, groups[i]);
     }

@@ -114,7 +114,7 @@ class Distances(e2e.TestCase):
             after = 20*pi
             [sweep]
             methods = euler
-            dt = 2*pi/20, 2*pi/400
+            dt = 2*pi/10, 2*pi/400
         """)
         rows = e2e.summary(folder)
         for row in rows:
@@ -203,6 +203,16 @@ class Distances(e2e.TestCase):
         """)
         finding = next(f for f in claims.check(folder) if f["kind"] == "wrong-section")
         self.assertNotIn("attractor", finding["sentence"])
+
+    def test_a_curve_that_is_smeared_into_a_band_is_wrong(self):
+        # RK4 takes a tenth of the energy of this regular orbit, and Verlet keeps it on a curve.
+        self.pendulab("run", "henon-heiles", "--no-timing", "--no-plots", *(
+            word for sweep in ("fixed", "gsl") for change in ("E=1/12", "lyapunov=none")
+            for word in ("--set", f"{sweep}.{change}")))
+        kinds = kinds_by_run(self.folder / "results/henon-heiles")
+        told = {run.split("_")[1]: kind for run, kind in kinds.items()}
+        self.assertEqual([told[method] for method in ("rk4", "verlet", "gsl-rkf45")],
+                         ["wrong-section", "same-section", "same-section"])
 
     def test_shards_and_a_resume_give_the_same(self):
         folder = self.run_experiment(LORENZ)

@@ -24,7 +24,7 @@ def section(f):
         own = run.firings[event]
         require(run.case_name == f.subject.case_name, "the runs are of several cases")
         distance, scatter = own.get("section_distance", math.inf), own.get("section_scatter", 0)
-        far = distance > max(scatter, TRUSTED)
+        far = distance > max(scatter, 0.05 if own.get("cycle", 0) == own.get("true_cycle") else TRUSTED)
         cycles = {own.get("cycle", "inf"), own.get("true_cycle", own.get("cycle", "inf"))}
         sharp = distance <= TRUSTED or scatter <= 0.1
         kind = ("another-attractor" if own.get("other_attractor") else

@@ -14,6 +14,10 @@ enum { MOST_PAIRED = 12 }; /* with more coordinates, the lines are their axes al
 
 /* The area between two samples of one distribution is 0.8 standard errors on average. */
 static const double standard_errors = 3.5;
+/* How much farther from the true points a run's may lie than one half of those does from the other.
+ */
+static const double spacings = 3;
+enum { MOST_TRIED = 499 }; /* points, for their nearest; a prime, so that they cover any cycle */
 
 LatestRows section_new(const System *system)
 {
@@ -152,5 +156,36 @@ SectionGap section_gap(const LatestRows *a, const LatestRows *b, size_t count,
     }
     free(clouds[0].cells);
     free(clouds[1].cells);
+    return gap;
+}
+
+/* The mean distance from the points of `from` before `from_end` to the nearest of `to` from `first`
+ * on. */
+static double mean_nearest(const Cloud *from, size_t from_end, const Cloud *to, size_t first)
+{
+    size_t tried = from_end < MOST_TRIED ? from_end : MOST_TRIED, count = to->count - first;
+    double *squares = allocate(count, sizeof *squares), sum = 0;
+    for (size_t n = 0; n < tried; n++) {
+        memset(squares, 0, count * sizeof *squares);
+        for (size_t c = 0; c < to->coordinates; c++) {
+            const double *others = to->cells + c * to->count + first;
+            double own = from->cells[c * from->count + n * from_end / tried];
+            for (size_t k = 0; k < count; k++)
+                squares[k] += (others[k] - own) * (others[k] - own);
+        }
+        sum += sqrt(extent_of(squares, 1, count).low);
+    }
+    free(squares);
+    return sum / (double)tried;
+}
+
+SectionGap section_smear(const LatestRows *points, const LatestRows *truth, const SectionAxis *axes)
+{
+    Cloud own = cloud_of(points, SIZE_MAX, axes), true_cloud = cloud_of(truth, SIZE_MAX, axes);
+    size_t half = true_cloud.count / 2;
+    SectionGap gap = {mean_nearest(&own, own.count, &true_cloud, 0),
+                      spacings * mean_nearest(&true_cloud, half, &true_cloud, half)};
+    free(own.cells);
+    free(true_cloud.cells);
     return gap;
 }

@@ -30,4 +30,9 @@ typedef struct {
 SectionGap section_gap(const LatestRows *a, const LatestRows *b, size_t count,
                        const SectionAxis *axes);
 
+/* How far the points lie from the nearest true ones. A curve that is smeared into a band has much
+ * the same projections, and only this shows it. */
+SectionGap section_smear(const LatestRows *points, const LatestRows *truth,
+                         const SectionAxis *axes);
+
 #endif

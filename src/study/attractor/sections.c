@@ -205,6 +205,10 @@ static void compare_section(const SectionPass *pass, const PlannedRun *job, cons
         section_gap(&accurate[0].points[event], &accurate[1].points[event], SIZE_MAX, axes);
     SectionGap gap = section_gap(points, &accurate[0].points[event], SIZE_MAX, axes);
     gap.scatter = fmax(gap.scatter, 2 * between.distance);
+    SectionGap smear = section_smear(points, &accurate[0].points[event], axes);
+    smear.scatter = fmax(smear.scatter, 2 * between.distance);
+    if (is_within_chance(gap) && !is_within_chance(smear))
+        gap = smear;
     out->section_distance = gap.distance;
     out->section_scatter = gap.scatter;
     out->true_cycle =
