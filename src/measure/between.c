@@ -81,13 +81,12 @@ static void prepare(Between *between)
     double start = part.low, length = extent_span(part);
     bool reached = truth_reaches(between->truth, between->to[ROW_TIME]);
     for (size_t i = 0; i < dim; i++)
-        between->unresolved[i] = !reached;
+        between->unresolved[i] = false;
     between->prepared = true;
-    if (!reached)
-        return;
+    /* A step that ends past the true motion has no error there, so it keeps its first. */
     find_errors(between->errors, between->truth, between->from);
-    find_errors(between->errors + dim, between->truth, between->to);
-    if (between->source->skips_steps)
+    find_errors(between->errors + dim, between->truth, reached ? between->to : between->from);
+    if (!reached || between->source->skips_steps)
         return;
     for (size_t n = 0; n < NODES; n++)
         truth_at(between->truth, fmin(start + node_shares[n] * length, part.high),

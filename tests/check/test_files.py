@@ -33,6 +33,11 @@ class Measuring(checking.TestCase):
         self.pendulab("plot", answer["folder"])
         self.assertIn("the method is verlet", (answer["folder"] / "report.html").read_text("utf-8"))
 
+    def test_a_long_last_step_that_ends_just_past_a_stop_does_not_stray(self):
+        stopping = OSCILLATOR._replace(text=OSCILLATOR.text + "[event end]\nwhen = t - 2\nstop = yes\n")
+        answer = self.check(stopping, [exact([*(n / 10 for n in range(16)), 2 + 1e-15])])
+        self.assertLess(answer["files"][0]["path_error"], 1e-12)
+
     def test_errors_are_taken_at_the_files_own_times(self):
         times = {
             "uneven": [n * n / 100 for n in range(31)], "late": [7 + n / 10 for n in range(21)],
