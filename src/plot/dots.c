@@ -35,6 +35,7 @@ static void keep_one_to_a_cell(Curve *curve, const Scale *x, const Scale *y, dou
     qsort(dots, count, sizeof *dots, by_cell);
     curve->count = 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
+        end = first + 1;
         while (end < count && dots[end].column == dots[first].column &&
                dots[end].row == dots[first].row)
             end++;

@@ -193,7 +193,7 @@ static void say_shift(Statement *s, const ToldThresholds *told, size_t index, co
 static bool tell_run(Judge *judge, const Record *run, ThresholdList truth,
                      const ToldThresholds *told, bool aloud)
 {
-    ThresholdList own = list_of(judge->results, run, truth.first->event, false);
+    ThresholdList own = list_of(judge->results, run, told->items[0]->event, false);
     const Threshold *found[MOST_THRESHOLDS];
     bool shifted = false, all_found = true;
     for (size_t i = 0; i < told->count; i++) {
@@ -219,7 +219,7 @@ static bool tell_run(Judge *judge, const Record *run, ThresholdList truth,
     }
     if (all_found && !shifted)
         say(&s, ". No shift from the truth shows on this grid");
-    finish(&s, truth.first);
+    finish(&s, told->items[0]);
     return shifted;
 }
 
