@@ -47,14 +47,6 @@ mpfr_ptr jet_state(const Jet *jet, size_t index)
     return jet->states + index * series_size(jet);
 }
 
-mpfr_ptr jet_item(const Jet *jet, Expr item)
-{
-    const Recurrence *recurrence = &jet->list->items[item];
-    if (recurrence->rule == RULE_STATE)
-        return jet_state(jet, recurrence->node.index);
-    return jet->items + item * series_size(jet);
-}
-
 mpfr_ptr jet_probed(const Jet *jet, mpfr_ptr series)
 {
     return series + jet->order + 1;
@@ -154,6 +146,12 @@ static void keep_rate(Jet *jet, Expr item)
         jet->rates[item] = mp_array_new(series_size(jet), jet_precision(jet->bits));
 }
 
+/* Whether an item's later terms follow from its operands'. */
+static bool is_derived(Rule rule)
+{
+    return rule != RULE_STATE && rule != RULE_TIME && rule != RULE_CONSTANT && rule != RULE_LEVEL;
+}
+
 void jet_init(Jet *jet, const Recurrences *list, mpfr_srcptr parameters, int bits)
 {
     *jet = (Jet){.list = list,
@@ -165,6 +163,11 @@ void jet_init(Jet *jet, const Recurrences *list, mpfr_srcptr parameters, int bit
     mpfr_prec_t precision = jet_precision(bits);
     jet->states = mp_array_new(jet->dim * series_size(jet), precision);
     jet->items = mp_array_new(list->count * series_size(jet), precision);
+    jet->series = allocate(list->count, sizeof(mpfr_ptr));
+    for (Expr i = 0; i < list->count; i++)
+        jet->series[i] = list->items[i].rule == RULE_STATE
+                             ? jet_state(jet, list->items[i].node.index)
+                             : jet->items + i * series_size(jet);
     jet->rates = allocate(list->count, sizeof(mpfr_ptr));
     jet->sides = allocate(list->count, sizeof *jet->sides);
     jet->resting = allocate(list->count, sizeof *jet->resting);
@@ -182,6 +185,9 @@ void jet_init(Jet *jet, const Recurrences *list, mpfr_srcptr parameters, int bit
         if (list->items[i].slope[1] != EXPR_NONE)
             keep_rate(jet, list->items[i].b);
     }
+    for (Expr i = 0; i < list->count; i++)
+        if (is_derived(list->items[i].rule) || jet->rates[i])
+            *APPEND(jet->worked, jet->worked_count) = i;
 }
 
 void jet_free(Jet *jet)
@@ -191,6 +197,8 @@ void jet_free(Jet *jet)
     for (size_t i = 0; i < jet->list->count; i++)
         mp_array_free(jet->rates[i], series_size(jet));
     free(jet->rates);
+    free(jet->series);
+    free(jet->worked);
     free(jet->sides);
     free(jet->resting);
     free(jet->live);
@@ -229,14 +237,11 @@ static void extend_power(Jet *jet, const Recurrence *recurrence, mpfr_ptr u, siz
     mpfr_div(u + k, sum, a, MPFR_RNDN);
 }
 
-/* Coefficient k > 0 of an item. */
+/* Coefficient k > 0 of an item that is derived. */
 static void extend(Jet *jet, Expr item, size_t k, int limbs)
 {
     const Recurrence *recurrence = &jet->list->items[item];
     mpfr_ptr u = jet_item(jet, item), sum = jet->scratch;
-    if (op_arity(recurrence->node.op) == 0 || recurrence->rule == RULE_CONSTANT ||
-        recurrence->rule == RULE_LEVEL)
-        return;
     if (is_at_rest(jet, item)) {
         mpfr_set_zero(u + k, 1);
         return;
@@ -244,6 +249,12 @@ static void extend(Jet *jet, Expr item, size_t k, int limbs)
     mpfr_srcptr a = jet_item(jet, recurrence->a);
     mpfr_srcptr b = recurrence->b == EXPR_NONE ? a : jet_item(jet, recurrence->b);
     switch (recurrence->rule) {
+    case RULE_ADD:
+        mpfr_add(u + k, a + k, b + k, MPFR_RNDN);
+        break;
+    case RULE_SUB:
+        mpfr_sub(u + k, a + k, b + k, MPFR_RNDN);
+        break;
     case RULE_MUL:
         if (is_constant(jet, recurrence->a))
             mpfr_mul(u + k, a, b + k, MPFR_RNDN);
@@ -340,8 +351,10 @@ void jet_expand(Jet *jet, mpfr_srcptr t)
         for (size_t i = 0; i < jet->dim; i++)
             mpfr_div_ui(jet_state(jet, i) + k, jet_item(jet, list->roots[i]) + k - 1, k, MPFR_RNDN);
         int limbs = limbs_for_term(jet, k);
-        for (Expr i = 0; i < list->count; i++) {
-            extend(jet, i, k, limbs);
+        for (size_t w = 0; w < jet->worked_count; w++) {
+            Expr i = jet->worked[w];
+            if (is_derived(list->items[i].rule))
+                extend(jet, i, k, limbs);
             if (jet->rates[i])
                 mpfr_mul_ui(jet->rates[i] + k, jet_item(jet, i) + k, k, MPFR_RNDN);
         }

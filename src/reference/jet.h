@@ -18,11 +18,14 @@ typedef struct {
     size_t degree;
     double *log_largest;    /* by item: its largest term within the horizon */
     mpfr_ptr states, items; /* series, each followed by a slot for jet_probe */
+    mpfr_ptr *series;       /* by item: its own, or that of the state which it is */
     mpfr_ptr *rates;        /* by item, where a rule needs it, else NULL: k times term k */
     signed char *sides;     /* by item: the sign that a switch is taken to have */
     bool *resting;          /* by item: whether it is taken to stay at 0 under a root or a power */
     bool *live;             /* by item: whether the rates need it, on those sides */
     bool *watched;          /* by trigger: whether it is needed too */
+    Expr *worked; /* in order, the items that have a term or a rate to be found in each order */
+    size_t worked_count;
     mpfr_t scratch;
 } Jet;
 
@@ -37,7 +40,10 @@ void jet_set_parameters(Jet *jet, mpfr_srcptr parameters);
 
 /* Coefficients 0 to order. */
 mpfr_ptr jet_state(const Jet *jet, size_t index);
-mpfr_ptr jet_item(const Jet *jet, Expr item);
+static inline mpfr_ptr jet_item(const Jet *jet, Expr item)
+{
+    return jet->series[item];
+}
 
 /* Log2 of the largest size, against the state's, that a step may give term k. Later terms matter
  * less, so they are computed with fewer digits, and a longer step would expose that. */
