@@ -1,6 +1,7 @@
 #include "backend/compile.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/statvfs.h>
 
@@ -20,10 +21,40 @@ static bool is_kernel_header(const EmbeddedFile *file)
     return starts_with(file->folder, header_folder);
 }
 
-static Digest cache_key(const Toolchain *toolchain, const KernelSource *source)
+/* A kernel is one loop over local arrays, with long stretches that have no branch. These passes of
+ * gcc's gain nothing there, and those on memory take a time that grows as the square of a stretch.
+ */
+#define LEAN_PASSES                                                                \
+    "-fno-tree-vrp -fno-tree-pta -fno-dse --param=max-cselib-memory-locations=20 " \
+    "--param=dse-max-alias-queries-per-store=8 "
+static const char lean_passes[] = LEAN_PASSES "--param=sccvn-max-alias-queries-per-access=100";
+/* For a draft or a large system. The further passes grow as the square of the values that are live
+ * at once, and would gain a small kernel a few percent. */
+static const char leaner_passes[] =
+    LEAN_PASSES "--param=sccvn-max-alias-queries-per-access=20 -fira-region=one "
+                "--param=ira-max-conflict-table-size=1 --param=max-combine-insns=2";
+
+typedef struct {
+    const char *level;
+    const char *passes; /* they only save time, so a compiler that refuses them goes without */
+} Optimisation;
+
+/* A draft inlines nothing by force, and so has each stage and each sine only once. */
+static Optimisation optimisation_of(const Toolchain *toolchain, const KernelSource *source,
+                                    bool draft)
+{
+    const char *level = draft ? "-O1 -Dalways_inline=unused" : source->optimisation;
+    if (toolchain->clang || source->user)
+        return (Optimisation){level, ""};
+    return (Optimisation){level, strcmp(level, "-O2") == 0 ? lean_passes : leaner_passes};
+}
+
+static Digest cache_key(const Toolchain *toolchain, const KernelSource *source,
+                        Optimisation optimisation)
 {
     Text all = {0};
-    text_printf(&all, "%s %s\n%s", toolchain->identity, source->optimisation, source->kernel);
+    text_printf(&all, "%s %s %s\n%s", toolchain->identity, optimisation.level, optimisation.passes,
+                source->kernel);
     for (size_t i = 0; i < embedded_file_count; i++)
         if (is_kernel_header(&embedded_files[i]))
             text_add(&all, embedded_files[i].text);
@@ -92,15 +123,26 @@ static Status write_sources(const char *folder, const KernelSource *source, Erro
     return status;
 }
 
+static int run_compiler(const Toolchain *toolchain, Optimisation optimisation,
+                        const char *const *arguments, const char *folder, Text *output)
+{
+    char *flags = string_printf("%s %s", optimisation.level, optimisation.passes);
+    int code = toolchain_run_with(toolchain, flags, arguments, folder, output);
+    free(flags);
+    if (code == 0 || !*optimisation.passes || interrupted())
+        return code;
+    text_free(output);
+    return toolchain_run_with(toolchain, optimisation.level, arguments, folder, output);
+}
+
 /* The compiler runs where the user is, so that its messages can quote the user's file. */
-static Status build(const Toolchain *toolchain, const KernelSource *source, const char *folder,
-                    const char *built, Error *err)
+static Status build(const Toolchain *toolchain, const KernelSource *source,
+                    Optimisation optimisation, const char *folder, const char *built, Error *err)
 {
     char *kernel = path_join(folder, "kernel.c"), *user = path_join(folder, "user.c");
     char *user_folder = source->user ? path_folder(source->user_path) : NULL;
-    const char *arguments[20] = {
-        source->optimisation, "-shared", "-pipe", "-I", folder, "-o", built, kernel};
-    size_t count = 8;
+    const char *arguments[20] = {"-shared", "-pipe", "-I", folder, "-o", built, kernel};
+    size_t count = 7;
     if (source->user) {
         const char *more[] = {user, "-iquote", user_folder,
                               "-Werror=implicit-function-declaration"};
@@ -123,7 +165,7 @@ static Status build(const Toolchain *toolchain, const KernelSource *source, cons
     Text output = {0};
     Status status = OK;
     Wait *wait = wait_start("compiling the system for this CPU");
-    int code = toolchain_run(toolchain, arguments, folder, &output);
+    int code = run_compiler(toolchain, optimisation, arguments, folder, &output);
     wait_end(wait);
     if (code == 0)
         status = OK;
@@ -169,7 +211,8 @@ static Status explain_not_loaded(const char *folder, Error *err)
 }
 
 static Status build_and_open(const Kernel **kernel, void **library, const Toolchain *toolchain,
-                             const KernelSource *source, const char *cached, Error *err)
+                             const KernelSource *source, Optimisation optimisation,
+                             const char *cached, Error *err)
 {
     char *folder = NULL;
     Status status = make_temporary_folder(&folder, err);
@@ -178,7 +221,7 @@ static Status build_and_open(const Kernel **kernel, void **library, const Toolch
     char *built = path_join(folder, "kernel.so");
     status = write_sources(folder, source, err);
     if (status == OK)
-        status = build(toolchain, source, folder, built, err);
+        status = build(toolchain, source, optimisation, folder, built, err);
     if (status == OK && cached)
         keep_in_cache(built, cached);
     /* Either place may forbid running code. */
@@ -191,19 +234,86 @@ static Status build_and_open(const Kernel **kernel, void **library, const Toolch
     return status;
 }
 
-Status kernel_load(const Kernel **kernel, void **library, const KernelSource *source, Error *err)
+/* A user's file can include others, which no key would cover, so it is never cached: that gives
+ * NULL. The caller frees the result. */
+static char *cache_path(const Toolchain *toolchain, const KernelSource *source,
+                        Optimisation optimisation)
+{
+    if (source->user || !cache_folder())
+        return NULL;
+    return string_printf("%s/kernels/%s.so", cache_folder(),
+                         cache_key(toolchain, source, optimisation).hex);
+}
+
+/* A thread's claim to a cache entry. Methods may share a kernel, as GSL's do, and it should be
+ * compiled once however many threads want it. */
+typedef struct Claim {
+    const char *path;
+    struct Claim *next;
+} Claim;
+
+static struct {
+    pthread_mutex_t mutex;
+    pthread_cond_t released;
+    Claim *first;
+} claims = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL};
+
+/* The link that leads to the claim to this path, or the last one, which is NULL. */
+static Claim **find_claim(const char *path)
+{
+    Claim **link = &claims.first;
+    while (*link && strcmp((*link)->path, path) != 0)
+        link = &(*link)->next;
+    return link;
+}
+
+static void claim_take(Claim *claim)
+{
+    pthread_mutex_lock(&claims.mutex);
+    while (*find_claim(claim->path))
+        pthread_cond_wait(&claims.released, &claims.mutex);
+    *find_claim(claim->path) = claim;
+    pthread_mutex_unlock(&claims.mutex);
+}
+
+static void claim_release(const Claim *claim)
+{
+    pthread_mutex_lock(&claims.mutex);
+    *find_claim(claim->path) = claim->next;
+    pthread_cond_broadcast(&claims.released);
+    pthread_mutex_unlock(&claims.mutex);
+}
+
+Status kernel_load(const Kernel **kernel, void **library, const KernelSource *source, bool draft,
+                   Error *err)
 {
     const Toolchain *toolchain = NULL;
     Status status = toolchain_get(&toolchain, err);
     if (status != OK)
         return status;
-    /* A user's file can include others, which no key would cover, so it is never cached. */
-    char *cached =
-        source->user || !cache_folder()
-            ? NULL
-            : string_printf("%s/kernels/%s.so", cache_folder(), cache_key(toolchain, source).hex);
+    Optimisation optimisation = optimisation_of(toolchain, source, draft);
+    char *cached = cache_path(toolchain, source, optimisation);
+    Claim claim = {cached, NULL};
+    if (cached)
+        claim_take(&claim);
     if (!open_cached(kernel, library, cached))
-        status = build_and_open(kernel, library, toolchain, source, cached, err);
+        status = build_and_open(kernel, library, toolchain, source, optimisation, cached, err);
+    if (cached)
+        claim_release(&claim);
     free(cached);
     return status;
+}
+
+bool kernel_draft_is_quicker(const KernelSource *source)
+{
+    const Toolchain *toolchain = NULL;
+    Error ignored = {0};
+    if (source->user || strcmp(source->optimisation, "-O0") == 0 ||
+        toolchain_get(&toolchain, &ignored) != OK)
+        return false;
+    Optimisation optimisation = optimisation_of(toolchain, source, false);
+    char *tuned = cache_path(toolchain, source, optimisation);
+    bool quicker = !tuned || !path_exists(tuned);
+    free(tuned);
+    return quicker;
 }

@@ -5,7 +5,12 @@
 #include "backend/source/source.h"
 #include "kernel/abi.h"
 
-/* Release *library with dlclose, after which *kernel is gone. Thread-safe. */
-Status kernel_load(const Kernel **kernel, void **library, const KernelSource *source, Error *err);
+/* Release *library with dlclose, after which *kernel is gone. A draft is compiled with little
+ * optimisation. Thread-safe. */
+Status kernel_load(const Kernel **kernel, void **library, const KernelSource *source, bool draft,
+                   Error *err);
+
+/* Whether a draft would load sooner than the tuned kernel, which may be in the cache. */
+bool kernel_draft_is_quicker(const KernelSource *source);
 
 #endif

@@ -21,6 +21,7 @@ struct Stepper {
     PendulabRows *tables;
     void *library;
     const Kernel *kernel;
+    bool draft;       /* see stepper_load_draft */
     Statics *statics; /* of a user's stepper; else NULL */
     /* For runs that slide: a copy that owns only its library, kernel and statics. May be NULL. */
     Stepper *sliding;

@@ -38,31 +38,58 @@ Stepper *stepper_new(System *system, const Scheme *scheme)
     return stepper;
 }
 
-static Status load_kernel(Stepper *stepper, const KernelSource *source, Error *err)
+static Status load_kernel(Stepper *stepper, const KernelSource *source, bool draft, Error *err)
 {
-    Status status = kernel_load(&stepper->kernel, &stepper->library, source, err);
+    Status status = kernel_load(&stepper->kernel, &stepper->library, source, draft, err);
+    stepper->draft = draft;
     if (status == OK && engine_of(stepper->scheme.method)->users_code)
         stepper->statics = statics_new(stepper->library);
     return status;
 }
 
-static void unload_kernel(const Stepper *stepper)
+static void unload_kernel(Stepper *stepper)
 {
     statics_free(stepper->statics);
     if (stepper->library)
         dlclose(stepper->library);
+    stepper->statics = NULL;
+    stepper->library = NULL;
+    stepper->kernel = NULL;
+}
+
+static Status ensure_kernel(Stepper *stepper, const KernelSource *source, bool may_draft,
+                            Error *err)
+{
+    if (stepper->draft && !may_draft)
+        unload_kernel(stepper);
+    if (stepper->kernel)
+        return OK;
+    return load_kernel(stepper, source, may_draft && kernel_draft_is_quicker(source), err);
+}
+
+static Status ensure_kernels(Stepper *stepper, bool may_draft, Error *err)
+{
+    Status status = stepper->stand_in ? ensure_kernels(stepper->stand_in, may_draft, err) : OK;
+    if (stepper->source.sliding && !stepper->sliding)
+        stepper->sliding = duplicate(stepper, 1, sizeof *stepper);
+    if (status == OK && stepper->sliding)
+        status = ensure_kernel(stepper->sliding, stepper->source.sliding, may_draft, err);
+    return status == OK ? ensure_kernel(stepper, &stepper->source, may_draft, err) : status;
 }
 
 Status stepper_load(Stepper *stepper, Error *err)
 {
-    Status status = stepper->stand_in ? stepper_load(stepper->stand_in, err) : OK;
-    if (stepper->kernel || status != OK)
-        return status;
-    if (stepper->source.sliding && !stepper->sliding)
-        stepper->sliding = duplicate(stepper, 1, sizeof *stepper);
-    if (stepper->sliding && !stepper->sliding->kernel)
-        status = load_kernel(stepper->sliding, stepper->source.sliding, err);
-    return status == OK ? load_kernel(stepper, &stepper->source, err) : status;
+    return ensure_kernels(stepper, false, err);
+}
+
+Status stepper_load_draft(Stepper *stepper, Error *err)
+{
+    return ensure_kernels(stepper, true, err);
+}
+
+bool stepper_is_draft(const Stepper *stepper)
+{
+    return stepper->draft || (stepper->sliding && stepper->sliding->draft);
 }
 
 void stepper_free(Stepper *stepper)

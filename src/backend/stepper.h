@@ -17,6 +17,11 @@ Stepper *stepper_new(System *system, const Scheme *scheme);
  * BAD_INPUT, with the compiler's words, if a user's stepper does not compile; FAILED, with what
  * to install, if there is no compiler. */
 Status stepper_load(Stepper *stepper, Error *err);
+/* The same, but unless the tuned kernel is at hand it takes a draft, which compiles in a fraction
+ * of the time. That gives the same results more slowly, and must not be timed. A later stepper_load
+ * replaces it, while no run is using it. */
+Status stepper_load_draft(Stepper *stepper, Error *err);
+bool stepper_is_draft(const Stepper *stepper);
 void stepper_free(Stepper *stepper); /* Accepts NULL. */
 
 /* Times are elapsed ones, as in the system (model/elapsed.h). They are in its unit, but for

@@ -3,14 +3,31 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 
-const Stepper *steppers_add(Steppers *steppers, System *system, const Scheme *scheme)
+static const Stepper *add(Steppers *steppers, System *system, const Scheme *scheme, bool may_draft)
 {
     for (size_t i = 0; i < steppers->count; i++)
-        if (scheme_equal(&steppers->items[i].scheme, scheme))
+        if (scheme_equal(&steppers->items[i].scheme, scheme)) {
+            steppers->items[i].may_draft &= may_draft;
             return steppers->items[i].stepper;
+        }
     Stepper *stepper = stepper_new(system, scheme);
-    *APPEND(steppers->items, steppers->count) = (SharedStepper){*scheme, stepper};
+    *APPEND(steppers->items, steppers->count) = (SharedStepper){*scheme, stepper, may_draft, 0};
     return stepper;
+}
+
+const Stepper *steppers_add(Steppers *steppers, System *system, const Scheme *scheme)
+{
+    return add(steppers, system, scheme, false);
+}
+
+const Stepper *steppers_add_draft(Steppers *steppers, System *system, const Scheme *scheme)
+{
+    return add(steppers, system, scheme, true);
+}
+
+static Status load_shared(const SharedStepper *shared, Error *err)
+{
+    return (shared->may_draft ? stepper_load_draft : stepper_load)(shared->stepper, err);
 }
 
 typedef struct {
@@ -21,7 +38,7 @@ typedef struct {
 static Status load_one(void *context, size_t index, Error *err)
 {
     Loading *loading = context;
-    Status status = stepper_load(loading->steppers->items[index].stepper, err);
+    Status status = load_shared(&loading->steppers->items[index], err);
     tally_add(&loading->tally, 1);
     return status;
 }
@@ -30,6 +47,33 @@ Status steppers_load(const Steppers *steppers, int jobs, Progress progress, Erro
 {
     Loading loading = {steppers, tally_start(progress, "compiling", (double)steppers->count)};
     return parallel_for(steppers->count, jobs, load_one, &loading, err);
+}
+
+static SharedStepper *find(const Steppers *steppers, const Stepper *stepper)
+{
+    SharedStepper *shared = steppers->items;
+    while (shared->stepper != stepper)
+        shared++;
+    return shared;
+}
+
+Status steppers_prepare(const Steppers *steppers, const Stepper *stepper, double evaluations,
+                        Error *err)
+{
+    /* Compiling and evaluating both grow with the equations, so this holds whatever their size. */
+    const double break_even = 3e6;
+    SharedStepper *shared = find(steppers, stepper);
+    if (!shared->may_draft || shared->evaluations + evaluations < break_even)
+        return OK;
+    shared->may_draft = false;
+    return load_shared(shared, err);
+}
+
+void steppers_count(const Steppers *steppers, const Stepper *stepper, double evaluations)
+{
+    SharedStepper *shared = find(steppers, stepper);
+    if (shared->may_draft)
+        shared->evaluations += evaluations;
 }
 
 void steppers_free(Steppers *steppers)

@@ -32,12 +32,13 @@ static void add_words(Words *words, const char *line)
     }
 }
 
-int toolchain_run(const Toolchain *toolchain, const char *const *arguments, const char *scratch,
-                  Text *output)
+int toolchain_run_with(const Toolchain *toolchain, const char *flags, const char *const *arguments,
+                       const char *scratch, Text *output)
 {
     Words argv = {0};
     add_words(&argv, toolchain->command);
     add_words(&argv, toolchain->own_flags);
+    add_words(&argv, flags);
     for (; *arguments; arguments++)
         *APPEND(argv.items, argv.count) = string_copy(*arguments);
     add_words(&argv, toolchain->user_flags);
@@ -47,6 +48,12 @@ int toolchain_run(const Toolchain *toolchain, const char *const *arguments, cons
     free(setting);
     strings_free(argv.items, argv.count);
     return code;
+}
+
+int toolchain_run(const Toolchain *toolchain, const char *const *arguments, const char *scratch,
+                  Text *output)
+{
+    return toolchain_run_with(toolchain, "", arguments, scratch, output);
 }
 
 /* The rest of the line that follows `key`, without the `skipped` characters around it. */

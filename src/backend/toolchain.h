@@ -25,5 +25,8 @@ Status toolchain_get(const Toolchain **out, Error *err);
  * files go in `scratch`, unless that is NULL. Gives what process_run gives. */
 int toolchain_run(const Toolchain *toolchain, const char *const *arguments, const char *scratch,
                   Text *output);
+/* The same, with more flags, apart by spaces, before `arguments`. */
+int toolchain_run_with(const Toolchain *toolchain, const char *flags, const char *const *arguments,
+                       const char *scratch, Text *output);
 
 #endif

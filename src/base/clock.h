@@ -3,5 +3,7 @@
 
 /* Monotonic wall-clock seconds from an arbitrary origin. */
 double clock_seconds(void);
+/* The CPU time that this thread has used. */
+double clock_thread_seconds(void);
 
 #endif

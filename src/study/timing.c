@@ -30,6 +30,7 @@ typedef struct {
     size_t taken;
     size_t earlier, wanted; /* from the passes before this one, and from this one */
     uint64_t repeats;       /* in each sample */
+    double first_seconds;   /* of one repeat, as calibration found */
     bool unrepeatable;
 } Timer;
 
@@ -72,11 +73,25 @@ static void calibrate(Timer *timer, double sample_seconds)
         timer->samples[timer->taken++] = seconds;
     else if (seconds < sample_seconds)
         seconds = fmin(seconds, time_once(timer, 1));
+    timer->first_seconds = seconds;
     timer->repeats = (uint64_t)ceil(sample_seconds / seconds);
     size_t i = 0;
     while (seconds > allowances[i].up_to_seconds)
         i++;
     timer->wanted = allowances[i].samples;
+}
+
+/* Where the aim is to find the fastest, a run that is far behind needs no more than an interval. */
+static void spare_the_laggards(Timer *timers, size_t count)
+{
+    const double far_behind = 4;
+    double fastest = INFINITY;
+    for (size_t i = 0; i < count; i++)
+        fastest = fmin(fastest, timers[i].first_seconds);
+    for (Timer *timer = timers; timer < timers + count; timer++)
+        if (timer->run->resample && timer->first_seconds > far_behind * fastest &&
+            timer->wanted > FEWEST_FOR_RANKS)
+            timer->wanted = FEWEST_FOR_RANKS;
 }
 
 /* A run's samples are spread evenly over the rounds, however few it gets. */
@@ -120,8 +135,11 @@ static bool plan_pass(Timer *timers, size_t count)
         timer->wanted = 0;
         if (timer->run->resample && !timer->unrepeatable) {
             double median = median_interval(timer->samples, timer->taken).median;
-            timer->wanted =
+            size_t most =
                 more_samples_wanted(timer->samples, timer->taken, median * (double)timer->repeats);
+            /* Half as many again are enough to leave a stray sample out of the interval. */
+            size_t step = timer->taken < FEWEST_FOR_RANKS ? FEWEST_FOR_RANKS : timer->taken / 2;
+            timer->wanted = most < step ? most : step;
         }
         any = any || timer->wanted > 0;
     }
@@ -151,6 +169,10 @@ Status time_runs(const TimedRun *runs, size_t count, Progress progress, Error *e
     if (status != OK || count == 0)
         return status;
 
+    for (size_t i = 0; i < count; i++)
+        if (runs[i].stepper && stepper_is_draft(runs[i].stepper))
+            return fail(err, FAILED, "%s: a draft kernel cannot be timed", runs[i].record->method);
+
     /* A sample lasts a millisecond where there is time, and always 1000 ticks of a good clock. */
     double sample_seconds = fmin(1e-3, fmax(5e-5, 0.015 / (double)count));
     Timer *timers = allocate(count, sizeof *timers);
@@ -160,6 +182,7 @@ Status time_runs(const TimedRun *runs, size_t count, Progress progress, Error *e
         calibrate(&timers[i], sample_seconds);
         tally_add(&tally, 1);
     }
+    spare_the_laggards(timers, count);
     take_pass(timers, count, &tally);
     while (!interrupted() && plan_pass(timers, count)) {
         tally = tally_start(progress, "timing noisy runs again", (double)count * ROUNDS);

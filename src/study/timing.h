@@ -13,7 +13,9 @@ typedef struct {
     Problem problem;
     size_t dim;
     const EnsembleJob *ensemble; /* NULL, unless this is to be timed in place of those three */
-    bool resample;               /* take more samples, for a while, if its time is noisy */
+    /* Take more samples, for a while, if its time is noisy; and start with fewer if it is far
+     * behind the fastest. */
+    bool resample;
 } TimedRun;
 
 /* Times the runs in interleaved rounds on this thread, while nothing else should be busy. A run
