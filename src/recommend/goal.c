@@ -2,9 +2,12 @@
 
 #include <math.h>
 
+#include "base/clock.h"
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "expr/constant.h"
+#include "recommend/questions.h"
 #include "verdict/cost.h"
 
 typedef struct {
@@ -77,13 +80,32 @@ bool goal_is_met_by(const Goal *goal, const Record *record)
     return metric_bound(goal->request->metric, record) <= goal->request->target;
 }
 
+/* Whether a scheme's search is likely to end with nothing to time. A wrong guess costs the
+ * compiling of a draft, and changes no answer. */
+static bool is_long_shot(const Goal *goal, const Scheme *scheme)
+{
+    const Method *method = scheme->method;
+    if (goal->request->question != QUESTION_CHEAPEST)
+        return goal->request->question == QUESTION_STABLE;
+    /* A library's steppers share their kernels, and a few methods are all wanted. */
+    const size_t few = 4;
+    if (engine_of(method)->library || goal->request->method_count <= few)
+        return false;
+    double stiffness = goal->starts[0].solved.truth->scales.decay_rate * goal->duration;
+    return method->order == 1 || method->order == 2 ||
+           (stiffness > LEAST_LIMIT && !(method->traits & METHOD_NEEDS_JACOBIAN));
+}
+
 Entrant goal_enter(Goal *goal, Scheme scheme)
 {
     System *system = goal->conditions->experiment.system;
     Text note = {0};
     bool applies = scheme_applies(&scheme, system, goal->conservative, &note);
     text_free(&note);
-    return (Entrant){scheme, applies ? steppers_add(&goal->steppers, system, &scheme) : NULL};
+    if (!applies)
+        return (Entrant){scheme, NULL};
+    return (Entrant){scheme, (is_long_shot(goal, &scheme) ? steppers_add_draft : steppers_add)(
+                                 &goal->steppers, system, &scheme)};
 }
 
 Entrant goal_enter_method(Goal *goal, const Method *method, bool adaptive)
@@ -101,6 +123,11 @@ Status goal_load_steppers(const Goal *goal, Error *err)
     return steppers_load(&goal->steppers, goal->request->jobs, goal->request->progress, err);
 }
 
+Status goal_tune(const Goal *goal, const Stepper *stepper, Error *err)
+{
+    return steppers_prepare(&goal->steppers, stepper, INFINITY, err);
+}
+
 Run goal_run(const Goal *goal, const Entrant *entrant, double setting)
 {
     Run run = {.scheme = entrant->scheme};
@@ -114,8 +141,60 @@ Run goal_run(const Goal *goal, const Entrant *entrant, double setting)
     return run;
 }
 
-static Status measure_start(Record *record, const Goal *goal, const Entrant *entrant,
-                            const Run *run, TrialOptions options, Error *err)
+static Status measure_end(Record *record, const Stepper *stepper, const Problem *problem,
+                          const Truth *truth, Error *err)
+{
+    size_t dim = truth->system->dim;
+    Wide *final = allocate(dim, sizeof *final);
+    Outcome outcome = {0};
+    stepper_run(stepper, problem, NULL, final, &outcome);
+    record->status = outcome.status;
+    record->counts = outcome.counts;
+    double error = truth_final_error(truth, final);
+    record->error = outcome.status == RUN_OK && isfinite(error) ? error : NAN;
+    record->reference_error = reference_error(truth->reference);
+    record->state_range = 0;
+    for (size_t i = 0; i < dim; i++)
+        record->state_range = fmax(record->state_range, reference_ranges(truth->reference)[i]);
+    free(final);
+    return interrupted() ? fail(err, INTERRUPTED, "interrupted") : OK;
+}
+
+typedef struct {
+    size_t width, column;
+    double largest;
+} EnergyWatch;
+
+static void see_energy(void *context, const double *rows, size_t count)
+{
+    EnergyWatch *watch = context;
+    double largest = watch->largest, sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        double change = fabs(rows[i * watch->width + watch->column]);
+        largest = change > largest ? change : largest;
+        sum += change;
+    }
+    watch->largest = isfinite(sum) ? largest : INFINITY;
+}
+
+/* The largest change of a conserved energy, without the floor of its rounding. */
+static Status measure_energy(Record *record, const Stepper *stepper, const Problem *problem,
+                             const System *system, Error *err)
+{
+    EnergyWatch watch = {row_width(system), ROW_CHANGE(system->dim, ENERGY), 0};
+    Wide *final = allocate(system->dim, sizeof *final);
+    Outcome outcome = {0};
+    stepper_run(stepper, problem, &(Observer){.see = see_energy, .context = &watch}, final,
+                &outcome);
+    record->status = outcome.status;
+    record->counts = outcome.counts;
+    record->quantities[ENERGY].error = watch.largest;
+    free(final);
+    return interrupted() ? fail(err, INTERRUPTED, "interrupted") : OK;
+}
+
+static Status measure_once(Record *record, const Goal *goal, const Entrant *entrant, const Run *run,
+                           TrialOptions options, Error *err)
 {
     const Experiment *experiment = &goal->conditions->experiment;
     const Start *start = &goal->starts[run->case_index];
@@ -123,9 +202,36 @@ static Status measure_start(Record *record, const Goal *goal, const Entrant *ent
         return OK;
     Problem problem = run_problem(experiment, run);
     problem.step_limit = options.step_limit;
+    double steps = run->scheme.adaptive ? 0 : goal->duration / run->dt.hi;
+    Status status = steppers_prepare(&goal->steppers, entrant->stepper, steps, err);
+    if (status != OK)
+        return status;
     bool unsolved = options.target_only && !goal_needs_reference(goal, start);
-    return run_measure(record, run, entrant->stepper, &problem,
-                       unsolved ? start->unsolved : start->solved.truth, (CurveFiles){0}, err);
+    const Truth *truth = unsolved ? start->unsolved : start->solved.truth;
+    if (options.end_only) {
+        status = measure_end(record, entrant->stepper, &problem, truth, err);
+    } else if (unsolved && options.energy_floor > 0) {
+        status = measure_energy(record, entrant->stepper, &problem, truth->system, err);
+        record->quantities[ENERGY].floor = options.energy_floor;
+    } else {
+        status = run_measure(record, run, entrant->stepper, &problem, truth, (CurveFiles){0}, err);
+    }
+    steppers_count(&goal->steppers, entrant->stepper, fmax(record->counts.evaluations, 0));
+    return status;
+}
+
+/* The time limit is for the tuned kernel. */
+static Status measure_start(Record *record, const Goal *goal, const Entrant *entrant,
+                            const Run *run, TrialOptions options, Error *err)
+{
+    Status status = measure_once(record, goal, entrant, run, options, err);
+    if (status != OK || record->status != RUN_TIMED_OUT || !stepper_is_draft(entrant->stepper))
+        return status;
+    status = goal_tune(goal, entrant->stepper, err);
+    if (status != OK)
+        return status;
+    record_free(record);
+    return measure_once(record, goal, entrant, run, options, err);
 }
 
 /* An error that is not known is the worst of all. */
@@ -195,43 +301,50 @@ Status trial_run(Trial *out, const Goal *goal, const Entrant *entrant, Run run,
     return status;
 }
 
-/* The final state needs no watching on the way, which would cost more than the run. */
-static bool ends_within_target(Counts *counts, const Goal *goal, const Entrant *entrant,
-                               const Run *run, uint64_t step_limit)
-{
-    const Experiment *experiment = &goal->conditions->experiment;
-    const SolvedCase *solved = &goal->starts[run->case_index].solved;
-    Problem problem = run_problem(experiment, run);
-    problem.step_limit = step_limit;
-    Wide *final = allocate(experiment->system->dim, sizeof *final);
-    Outcome outcome = {0};
-    stepper_run(entrant->stepper, &problem, NULL, final, &outcome);
-    double allowed = goal->request->target - reference_error(solved->reference);
-    bool within = outcome.status == RUN_OK && truth_final_error(solved->truth, final) <= allowed;
-    free(final);
-    *counts = outcome.counts;
-    return within;
-}
-
 Status trial_meets_target(double *evaluations, const Goal *goal, const Entrant *entrant, Run run,
-                          uint64_t step_limit, Error *err)
+                          uint64_t step_limit, double energy_floor, Error *err)
 {
+    const double negligible = 1e-3; /* of the target: how the floor varies then cannot matter */
+    const TrialOptions options = {
+        .step_limit = step_limit,
+        .target_only = true,
+        .end_only = goal->request->metric == METRIC_FINAL,
+        .energy_floor = energy_floor < negligible * goal->request->target ? energy_floor : 0,
+    };
     Status status = OK;
     bool met = true;
     *evaluations = 1;
     for (run.case_index = 0; met && run.case_index < goal->start_count; run.case_index++) {
-        Counts counts;
-        if (goal->request->metric == METRIC_FINAL) {
-            met = ends_within_target(&counts, goal, entrant, &run, step_limit);
-        } else {
-            Record record;
-            status =
-                measure_start(&record, goal, entrant, &run, (TrialOptions){step_limit, true}, err);
-            met = status == OK && goal_is_met_by(goal, &record);
-            counts = record.counts;
-            record_free(&record);
-        }
-        *evaluations = met ? fmax(*evaluations, counts.evaluations) : 0;
+        Record record;
+        status = measure_start(&record, goal, entrant, &run, options, err);
+        met = status == OK && goal_is_met_by(goal, &record);
+        *evaluations = met ? fmax(*evaluations, record.counts.evaluations) : 0;
+        record_free(&record);
     }
     return status;
+}
+
+static double seconds_of(const Goal *goal, const Stepper *stepper, const Run *run)
+{
+    const Experiment *experiment = &goal->conditions->experiment;
+    Problem problem = run_problem(experiment, run);
+    Wide *final = allocate(experiment->system->dim, sizeof *final);
+    Outcome outcome = {0};
+    double started = clock_thread_seconds();
+    stepper_run(stepper, &problem, NULL, final, &outcome);
+    double own = clock_thread_seconds() - started;
+    free(final);
+    /* Other searches may be taking turns on this core. A user's code runs in another process. */
+    return engine_of(run->scheme.method)->users_code ? outcome.seconds : fmin(outcome.seconds, own);
+}
+
+bool trial_is_slower(const Goal *goal, const Entrant *entrant, Run run, const Trial *rival)
+{
+    /* Noise only ever adds time, so one run bounds the rival's, and it takes two to doubt this. */
+    double rivals = seconds_of(goal, rival->stepper, &rival->run);
+    run.case_index = rival->run.case_index;
+    bool slower = true;
+    for (int repeat = 0; slower && repeat < 2; repeat++)
+        slower = seconds_of(goal, entrant->stepper, &run) > rivals;
+    return slower;
 }

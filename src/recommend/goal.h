@@ -36,10 +36,13 @@ typedef struct {
     const Stepper *stepper; /* NULL if the scheme does not apply */
 } Entrant;
 
-/* Load the goal's steppers before running these. */
+/* Load the goal's steppers before running these. One that is unlikely to be timed may be a draft,
+ * and so is for one thread at a time. */
 Entrant goal_enter(Goal *goal, Scheme scheme);
 Entrant goal_enter_method(Goal *goal, const Method *method, bool adaptive);
 Status goal_load_steppers(const Goal *goal, Error *err);
+/* Makes sure that the stepper is the one that `run` would use. */
+Status goal_tune(const Goal *goal, const Stepper *stepper, Error *err);
 
 /* `setting` is the step or the tolerance, as its shortest decimal would be read from a file. */
 Run goal_run(const Goal *goal, const Entrant *entrant, double setting);
@@ -55,16 +58,22 @@ typedef struct {
 typedef struct {
     uint64_t step_limit; /* 0 for none */
     bool target_only;    /* what the target does not need may go unmeasured */
+    bool end_only;       /* nothing is watched on the way, which would cost more than the run */
+    double energy_floor; /* if positive, that of a conserved energy, which is then all that is
+                            watched */
 } TrialOptions;
 
-/* Runs from every start, until one does not finish. Thread-safe. The caller frees the record, on
+/* Runs from every start, until one does not finish. The caller frees the record, on
  * failure too. */
 Status trial_run(Trial *out, const Goal *goal, const Entrant *entrant, Run run,
                  TrialOptions options, Error *err);
 
 /* The quickest way to learn whether a run meets the target from every start. Gives the evaluations
- * of the costliest if it does, and else 0. */
+ * of the costliest if it does, and else 0. `energy_floor` is from a run like it. */
 Status trial_meets_target(double *evaluations, const Goal *goal, const Entrant *entrant, Run run,
-                          uint64_t step_limit, Error *err);
+                          uint64_t step_limit, double energy_floor, Error *err);
+
+/* Whether the run is seen to take longer than the rival, from the rival's costliest start. */
+bool trial_is_slower(const Goal *goal, const Entrant *entrant, Run run, const Trial *rival);
 
 #endif

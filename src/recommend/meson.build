@@ -1,6 +1,7 @@
 sources += files(
   'cheapest.c',
   'conditions.c',
+  'convergence.c',
   'given_step.c',
   'goal.c',
   'ranking.c',

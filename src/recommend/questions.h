@@ -5,7 +5,8 @@
 
 #include "recommend/goal.h"
 
-/* The most evaluations that a run may ever take. */
+/* The evaluations that a run may always take, and the most that it ever may. */
+#define LEAST_LIMIT 1e6
 #define LAST_BUDGET 3e8
 
 Status find_cheapest(Recommendation *out, Goal *goal, Error *err);

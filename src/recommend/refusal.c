@@ -212,7 +212,9 @@ static void explain_cost(Text *text, const Search *best, double budget)
                 "with an error of %s",
                 roughly(budget).text, best->entrant.scheme.method->name,
                 roughly(best->least_error).text);
-    double cost = best->state == SEARCH_MET ? best->cost : best->forecast;
+    double cost = best->state == SEARCH_MET ? best->cost
+                  : best->attempts > 0      ? best->least_cost
+                                            : best->forecast;
     if (cost > 0 && isfinite(cost))
         text_printf(text, "; it would take about %s evaluations", roughly(cost).text);
     text_add(text, ". Allow methods of higher order, or a larger error, or shorten the duration.");

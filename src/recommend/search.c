@@ -4,10 +4,10 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "recommend/convergence.h"
 #include "verdict/cost.h"
-#include "verdict/order_fit.h"
 
-enum { SETTINGS_PER_DECADE = 20, STALL_LIMIT = 3 };
+enum { SETTINGS_PER_DECADE = 20 };
 
 /* In indices: the stride of the first pass, that of the final pass, and how far below a setting
  * the target must go on being met. */
@@ -64,6 +64,7 @@ void search_init(Search *search, const Goal *goal, Entrant entrant, size_t metho
         .method = method,
         .coarsest_level = (int)floor(SETTINGS_PER_DECADE * log10(coarsest) + 1e-9),
         .least_error = INFINITY,
+        .coarsest = -1,
         .last_error = NAN,
         .evaluations_per_step = 1,
     };
@@ -90,7 +91,16 @@ static Status check_setting(double *cost, const Search *search, const Goal *goal
     const double leeway = 30;
     return trial_meets_target(cost, goal, &search->entrant,
                               goal_run(goal, &search->entrant, setting),
-                              1000 + (uint64_t)(leeway * attempts), err);
+                              1000 + (uint64_t)(leeway * attempts), search->energy_floor, err);
+}
+
+/* Whether a setting a little finer than that at `index` is a round one that has met the target. */
+static bool is_known_to_meet(const Search *search, int index, double setting)
+{
+    const double rounding = 1e-12;
+    while (index + 1 < SETTING_COUNT && setting_at(search, index) > setting * (1 + rounding))
+        index++;
+    return search->costs[index] > 0 && setting_at(search, index) > setting * (1 - rounding);
 }
 
 /* A setting is safe if finer ones meet the target too, both the round ones and some just beside it.
@@ -110,120 +120,103 @@ static Status check_safety(bool *safe, Search *search, const Goal *goal, int ind
                                    attempts, err);
         cost = search->costs[finer];
     }
-    for (size_t i = 0; cost > 0 && i < COUNT_OF(nearby); i++)
-        status = check_setting(&cost, search, goal, nearby[i] * setting_at(search, index), attempts,
-                               err);
+    for (size_t i = 0; cost > 0 && i < COUNT_OF(nearby); i++) {
+        double setting = nearby[i] * setting_at(search, index);
+        if (!is_known_to_meet(search, index, setting))
+            status = check_setting(&cost, search, goal, setting, attempts, err);
+    }
     *safe = cost > 0;
     return status;
 }
 
-/* The present setting meets the target: looks for the coarsest safe one since the last that missed.
+/* The evaluations of a setting no finer than the present one, or if it is untried, the least that
+ * they can be: no method's steps grow faster than the root of its tolerance. */
+static double cost_at(const Search *search, int index)
+{
+    double ratio = setting_at(search, search->index) / setting_at(search, index);
+    if (!isnan(search->costs[index]))
+        return search->costs[index];
+    return search->costs[search->index] * (search->entrant.scheme.adaptive ? sqrt(ratio) : ratio);
+}
+
+static Status try_within_budget(Search *search, const Goal *goal, int index, double budget,
+                                Error *err)
+{
+    if (!isnan(search->costs[index]) || cost_at(search, index) > budget)
+        return OK;
+    return check_setting(&search->costs[index], search, goal, setting_at(search, index),
+                         search->attempts, err);
+}
+
+/* The present setting meets the target. Looks for a miss since the last setting, which makes all
+ * coarser ones unsafe, and then for the first after it that meets. Nothing over the budget is run.
  */
-static Status find_coarsest_safe(Search *search, const Goal *goal, double attempts, Error *err)
+static Status narrow_down(Search *search, const Goal *goal, double budget, Error *err)
 {
     Strides strides = strides_of(search);
     int first = search->index > 0 ? search->index - strides.coarse + strides.fine : 0;
-    for (int index = first; index <= search->index; index += strides.fine) {
-        bool safe;
-        Status status = check_safety(&safe, search, goal, index, attempts, err);
-        if (status != OK || safe) {
-            search->state = safe ? SEARCH_MET : search->state;
-            search->setting = setting_at(search, index);
-            search->cost = search->costs[index];
-            return status;
-        }
+    int index = search->likely_miss;
+    Status status = OK;
+    for (; status == OK && index >= first; index -= strides.fine) {
+        status = try_within_budget(search, goal, index, budget, err);
+        if (search->costs[index] == 0)
+            break;
     }
-    return OK;
+    do {
+        index += strides.fine;
+        if (status == OK)
+            status = try_within_budget(search, goal, index, budget, err);
+    } while (search->costs[index] == 0);
+    search->coarsest = index;
+    /* Iterations can make a longer step the dearer one. */
+    search->least_cost = fmin(cost_at(search, index), search->costs[search->index]);
+    return status;
 }
 
-/* Whether the steps are short enough that halving them ought to help. Short of chaos, a run that
- * strays by more than rounding explains has yet to resolve something, however late that comes. */
-static bool is_resolved(const Search *search, const Goal *goal, const Trial *trial)
+/* The finest index that misses, if the error falls as a power between the last setting's and the
+ * present one's, which meets the target. Where that is unknown, the coarsest is cheapest to try. */
+static int likely_miss(const Search *search, double target, double last_error, double error)
 {
-    const Record *record = &trial->record;
-    double rounding = path_rounding_bound(precisions[search->entrant.scheme.precision].epsilon,
-                                          record->path_floor, record->counts.steps);
-    if (record_strays(record) && isnan(record->parting_rate) && record->path_error > rounding)
-        return false;
-    if (goal_needs_reference(goal, &goal->starts[trial->hardest]))
-        return record->trusted_until > 500 * record->dt ||
-               (goal->request->metric == METRIC_PATH ? record->path_error < 1e-6
-                                                     : record->error < 1e-6 * record->state_range);
-    return record->quantities[ENERGY].error < 1e-6 * record->quantities[ENERGY].scale;
+    Strides strides = strides_of(search);
+    int places = strides.coarse / strides.fine;
+    double share = log(target / error) / log(last_error / error);
+    int back = share >= 0 && share < 1 ? (int)(share * places) + 1 : places - 1;
+    return search->index - (search->index > 0 ? back : 1) * strides.fine;
 }
 
-/* After a halving of the step: has the error stalled, or does it fall steadily enough to tell what
- * the target would cost? */
-static void watch_convergence(Search *search, const Goal *goal, const Trial *trial)
+static void move_to_finer(Search *search)
 {
-    const double progress = 4; /* across a switch, the error falls by fits and starts */
-    const Record *record = &trial->record;
-    double error = metric_bound(goal->request->metric, record);
-    double order = log2(search->last_error / error), worse = fmax(search->last_error, error);
-    bool trusted_longer = record->trusted_until > 1.02 * search->longest_trust;
-    if (progress * worse < search->stalled_error)
-        search->stalls = 0;
-    if (order < 0.5 && !trusted_longer && is_resolved(search, goal, trial) && search->stalls++ == 0)
-        search->stalled_error = worse;
-    if (search->stalls == STALL_LIMIT)
-        search->state = SEARCH_STALLED;
-
-    bool steady = order > 0.7 && fabs(order - search->last_order) < 0.2;
-    double best_order = fmax(order, search->entrant.scheme.method->order);
-    search->forecast =
-        steady ? record->counts.evaluations * pow(error / goal->request->target, 1 / best_order)
-               : 0;
-    search->last_order = order;
-}
-
-static void record_least_error(Search *search, Metric metric, const Trial *trial, double error)
-{
-    const Record *record = &trial->record;
-    double epsilon = precisions[search->entrant.scheme.precision].epsilon;
-    search->least_error = error;
-    search->hardest = trial->hardest;
-    search->state_size = metric == METRIC_PATH     ? 1
-                         : metric == METRIC_ENERGY ? record->quantities[ENERGY].scale
-                                                   : record->state_range;
-    search->rounding = metric == METRIC_PATH
-                           ? path_rounding_bound(epsilon, record->path_floor, record->counts.steps)
-                           : rounding_bound(epsilon, search->state_size, record->counts.steps);
-}
-
-static void record_progress(Search *search, const Goal *goal, const Trial *trial)
-{
-    const Record *record = &trial->record;
-    double previous = search->last_error;
-    if (!search->entrant.scheme.adaptive)
-        watch_convergence(search, goal, trial);
-    search->last_error = metric_bound(goal->request->metric, record);
-    if (record->status == RUN_TIMED_OUT)
-        search->state = SEARCH_OUT_OF_TIME;
-    if (record->status == RUN_UNSUPPORTED)
+    search->attempts = 0;
+    search->index += strides_of(search).coarse;
+    if (!setting_exists(search, search->index))
         search->state = isfinite(search->least_error) ? SEARCH_STALLED : SEARCH_FAILED;
-    if (isinf(search->least_error))
-        search->hardest = trial->hardest;
-    if (record->status != RUN_OK)
-        return;
-    search->longest_trust = fmax(search->longest_trust, record->trusted_until);
-    /* An error counts once two settings in a row have reached it, since one may be lucky. */
-    double held = isnan(previous) ? INFINITY : fmax(previous, search->last_error);
-    if (held < search->least_error)
-        record_least_error(search, goal->request->metric, trial, held);
 }
 
 /* A finer setting takes at least the work of this one. But a step that is far too long may take
  * many more iterations than a short one, so it proves only one evaluation for each step. */
-static void move_to_finer(Search *search, const Goal *goal, const Record *record)
+static void raise_least_cost(Search *search, const Goal *goal, const Record *record)
 {
-    bool adaptive = search->entrant.scheme.adaptive;
-    if (record->status == RUN_OK)
+    if (record->status == RUN_OK) {
         search->least_cost = record->counts.evaluations;
-    else if (!adaptive)
+        search->coarsest = search->index;
+    } else if (!search->entrant.scheme.adaptive) {
         search->least_cost = goal->duration / record->dt;
-    search->index += strides_of(search).coarse;
-    if (!setting_exists(search, search->index))
-        search->state = isfinite(search->least_error) ? SEARCH_STALLED : SEARCH_FAILED;
+    }
+}
+
+static Status try_lazily(Trial *out, const Search *search, const Goal *goal, uint64_t step_limit,
+                         Error *err)
+{
+    TrialOptions options = {
+        .step_limit = step_limit,
+        .target_only = true,
+        .end_only = convergence_may_skip_path(search, goal, setting_at(search, search->index))};
+    Status status = try_index(out, search, goal, search->index, options, err);
+    if (status != OK || !options.end_only || !convergence_needs_path(search, goal, &out->record))
+        return status;
+    record_free(&out->record);
+    options.end_only = false;
+    return try_index(out, search, goal, search->index, options, err);
 }
 
 static Status try_present_setting(Search *search, const Goal *goal, double budget, Error *err)
@@ -232,37 +225,92 @@ static Status try_present_setting(Search *search, const Goal *goal, double budge
     double reach = search->entrant.scheme.adaptive ? 4 * budget : 2 * budget;
     double step_limit = ceil(reach / search->evaluations_per_step);
     Trial trial;
-    Status status = try_index(&trial, search, goal, search->index,
-                              (TrialOptions){(uint64_t)step_limit + 1, true}, err);
+    Status status = try_lazily(&trial, search, goal, (uint64_t)step_limit + 1, err);
     const Record *record = &trial.record;
     double attempts = attempts_of(record), cost = record->counts.evaluations;
     bool cut_short = record->status == RUN_FAILED && attempts >= step_limit;
     bool met = goal_is_met_by(goal, record);
     search->evaluations_per_step = fmax(1, cost / fmax(attempts, 1));
-    if (cut_short || (met && cost > reach)) {
+    if (cut_short) {
         /* To be tried again with a larger budget, or at once if its steps were cheaper than
          * expected. */
-        bool cheaper = cut_short && search->evaluations_per_step * step_limit < 0.9 * reach;
+        bool cheaper = search->evaluations_per_step * step_limit < 0.9 * reach;
         search->least_cost = cheaper ? 0 : budget * fmax(cost / reach, 1.01);
     } else if (status == OK) {
+        double last_error = search->last_error;
         search->costs[search->index] = met ? fmax(cost, 1) : 0;
-        record_progress(search, goal, &trial);
-        if (met)
-            status = find_coarsest_safe(search, goal, attempts, err);
-        if (search->state == SEARCH_OPEN)
-            move_to_finer(search, goal, record);
+        convergence_record(search, goal, &trial);
+        if (met) {
+            search->stalled = search->state == SEARCH_STALLED;
+            search->state = SEARCH_OPEN;
+            search->attempts = fmax(attempts, 1);
+            search->energy_floor = record->quantities[ENERGY].floor;
+            search->likely_miss =
+                likely_miss(search, goal->request->target, last_error, search->last_error);
+        } else if (search->state == SEARCH_OPEN) {
+            raise_least_cost(search, goal, record);
+            move_to_finer(search);
+        }
     }
     record_free(&trial.record);
     return status;
 }
 
-Status search_advance(Search *search, const Goal *goal, double budget, Error *err)
+Status search_approach(Search *search, const Goal *goal, SearchLimits limits, Error *err)
 {
     const double forecast_doubt = 2;
     Status status = OK;
-    while (status == OK && search->state == SEARCH_OPEN && search->least_cost <= budget &&
-           search->forecast <= forecast_doubt * budget)
-        status = try_present_setting(search, goal, budget, err);
+    while (status == OK && search->state == SEARCH_OPEN && search->attempts == 0 &&
+           search->least_cost <= limits.budget &&
+           convergence_forecast(search, goal, limits) <= forecast_doubt * limits.budget)
+        status = try_present_setting(search, goal, limits.budget, err);
+    if (status == OK && search->state == SEARCH_OPEN && search->attempts > 0)
+        status = narrow_down(search, goal, limits.budget, err);
+    return status;
+}
+
+bool search_awaits_checks(const Search *search, double budget)
+{
+    return search->state == SEARCH_OPEN && search->attempts > 0 && search->least_cost <= budget;
+}
+
+Status search_check(Search *search, const Goal *goal, Error *err)
+{
+    /* What is recommended, and timed, is the kernel that `run` uses. */
+    Status status = goal_tune(goal, search->entrant.stepper, err);
+    for (int index = search->coarsest; status == OK && index <= search->index;
+         index += strides_of(search).fine) {
+        bool safe;
+        status = check_safety(&safe, search, goal, index, search->attempts, err);
+        if (status == OK && safe) {
+            search->state = SEARCH_MET;
+            search->setting = setting_at(search, index);
+            search->cost = search->costs[index];
+            return OK;
+        }
+    }
+    search->least_cost = search->costs[search->index];
+    search->coarsest = search->index;
+    if (search->stalled)
+        search->state = SEARCH_STALLED;
+    else
+        move_to_finer(search);
+    return status;
+}
+
+double search_setting_bound(const Search *search)
+{
+    return search->coarsest < 0 ? 0 : setting_at(search, search->coarsest);
+}
+
+Status search_advance(Search *search, const Goal *goal, double budget, Error *err)
+{
+    Status status = search_approach(search, goal, (SearchLimits){budget, 0}, err);
+    while (status == OK && search_awaits_checks(search, budget)) {
+        status = search_check(search, goal, err);
+        if (status == OK)
+            status = search_approach(search, goal, (SearchLimits){budget, 0}, err);
+    }
     return status;
 }
 
