@@ -105,7 +105,7 @@ typedef struct {
     RunStatus *status;
     /* count * quantity_count: the largest |Q - Q(start)|. NULL skips them, as timing needs. */
     double *changes;
-    const Observer *observer; /* of each in turn, in a system with events; or NULL */
+    const Observer *observer; /* by member, in a system with events; or NULL. See lane_firings.h */
 } Members;
 
 /* Runs on the calling thread; a member's result does not depend on its neighbours, and the time

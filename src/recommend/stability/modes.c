@@ -73,7 +73,7 @@ static void add_sample(void *context, const double complex *values, double t, do
             (ModeSample){sorter->start, first, spectrum->mode_count - first, weight};
 }
 
-ModeSpectrum spectrum_new(const Goal *goal)
+ModeSpectrum mode_spectrum_new(const Goal *goal)
 {
     const double work = 4e7; /* eigenvalues cost dim^3 */
     const System *system = goal->conditions->experiment.system;
@@ -97,7 +97,7 @@ ModeSpectrum spectrum_new(const Goal *goal)
     return spectrum;
 }
 
-void spectrum_free(ModeSpectrum *spectrum)
+void mode_spectrum_free(ModeSpectrum *spectrum)
 {
     free(spectrum->shapes);
     free(spectrum->modes);

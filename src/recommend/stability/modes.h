@@ -37,7 +37,7 @@ typedef struct {
 } ModeSpectrum;
 
 /* Every start needs some true motion. */
-ModeSpectrum spectrum_new(const Goal *goal);
-void spectrum_free(ModeSpectrum *spectrum);
+ModeSpectrum mode_spectrum_new(const Goal *goal);
+void mode_spectrum_free(ModeSpectrum *spectrum);
 
 #endif

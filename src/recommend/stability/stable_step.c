@@ -235,7 +235,7 @@ static Status rank_searches(Recommendation *out, Goal *goal, const StableSearch 
 Status find_stable_steps(Recommendation *out, Goal *goal, Error *err)
 {
     const RecommendRequest *request = goal->request;
-    ModeSpectrum spectrum = spectrum_new(goal);
+    ModeSpectrum spectrum = mode_spectrum_new(goal);
     out->linear = spectrum.linear;
     out->grows = spectrum.grows;
     out->fastest_rate = spectrum.fastest_rate;
@@ -264,6 +264,6 @@ Status find_stable_steps(Recommendation *out, Goal *goal, Error *err)
     steppers_free(&tests);
     system_free(test_equation);
     free(all.searches);
-    spectrum_free(&spectrum);
+    mode_spectrum_free(&spectrum);
     return status != OK ? status : ranked;
 }
