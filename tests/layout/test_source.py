@@ -66,10 +66,10 @@ def type_names(code):
             return names
 
 
-def calls_between_files():
-    """For each compiled file of src, the others whose functions or data it uses."""
+def linked_symbols():
+    """The files of src that define each function or datum, and those that each file uses."""
     commands = json.loads((e2e.PROGRAM.parent / "compile_commands.json").read_text("utf-8"))
-    defined_in, used = {}, collections.defaultdict(set)
+    defined_in, used = collections.defaultdict(set), collections.defaultdict(set)
     for command in commands:
         folder = Path(command["directory"])
         source, built = (folder / command["file"]).resolve(), folder / command["output"]
@@ -80,8 +80,14 @@ def calls_between_files():
             if kind == "U":
                 used[name_of(source)].add(symbol)
             elif kind in "TDRB":
-                defined_in[symbol] = name_of(source)
-    return {name: {defined_in[symbol] for symbol in symbols if symbol in defined_in}
+                defined_in[symbol].add(name_of(source))
+    return defined_in, used
+
+
+def calls_between_files():
+    """For each compiled file of src, the others whose functions or data it uses."""
+    defined_in, used = linked_symbols()
+    return {name: {file for symbol in symbols for file in defined_in[symbol]}
             for name, symbols in used.items()}
 
 
@@ -125,6 +131,11 @@ class Source(unittest.TestCase):
                 if not (name in REDEFINITIONS and name_of(path).startswith(REDEFINITIONS[name])):
                     files[name].append(name_of(path))
         self.assertEqual({name: found for name, found in files.items() if len(found) > 1}, {})
+
+    def test_no_function_is_defined_in_two_files(self):
+        # From a static library, the linker would silently take one for both.
+        defined_in, _ = linked_symbols()
+        self.assertEqual([name for name, files in defined_in.items() if len(files) > 1], ["main"])
 
     def test_no_files_call_each_other_in_a_cycle(self):
         calls = calls_between_files()
