@@ -8,14 +8,16 @@
 #include "backend/host.h"
 #include "base/memory.h"
 
-enum { BACKLOG_NUMBERS = 1 << 14 }; /* in memory, for one member */
+enum { BACKLOG_FIRINGS = 512 }; /* in memory, for one member */
 
 /* One member's firings, which wait for its turn. Each is the event's index, and then its row. */
 typedef struct {
     size_t width;
     double *latest;
-    size_t count;  /* of its numbers */
-    FILE *earlier; /* NULL until `latest` has been full */
+    size_t count; /* of its numbers */
+    FILE **file;  /* the batch's, which is NULL until some backlog has been full */
+    long *spills; /* where the earlier firings lie in it */
+    size_t spill_count;
     bool lost;
 } Backlog;
 
@@ -32,15 +34,24 @@ struct LaneFirings {
     Kernel aside;
     Stepper single; /* the same kernel, for one member's side steps */
     Lane *each;
+    FILE *spilled;
 };
+
+/* Moves the numbers in memory to the end of the file. */
+static bool spill(Backlog *backlog)
+{
+    if (!*backlog->file && !(*backlog->file = tmpfile()))
+        return false;
+    *APPEND(backlog->spills, backlog->spill_count) = ftell(*backlog->file);
+    return fwrite(backlog->latest, sizeof(double), backlog->count, *backlog->file) ==
+           backlog->count;
+}
 
 static void hold_firing(void *context, size_t event, const double *row)
 {
     Backlog *backlog = context;
-    if (backlog->count >= BACKLOG_NUMBERS && !backlog->lost) {
-        backlog->earlier = backlog->earlier ? backlog->earlier : tmpfile();
-        backlog->lost = !backlog->earlier || fwrite(backlog->latest, sizeof(double), backlog->count,
-                                                    backlog->earlier) != backlog->count;
+    if (backlog->count == BACKLOG_FIRINGS * backlog->width) {
+        backlog->lost |= !spill(backlog);
         free(backlog->latest);
         backlog->latest = NULL;
         backlog->count = 0;
@@ -55,17 +66,19 @@ static void hold_firing(void *context, size_t event, const double *row)
 /* Frees the backlog, and gives whether it was whole. */
 static bool hand_over(Backlog *backlog, const Observer *observer)
 {
-    if (backlog->earlier) {
-        double *entry = allocate(backlog->width, sizeof *entry);
-        bool readable = fseek(backlog->earlier, 0, SEEK_SET) == 0;
-        while (readable && fread(entry, backlog->width * sizeof *entry, 1, backlog->earlier) == 1)
-            observer->fired(observer->context, (size_t)entry[0], entry + 1);
-        backlog->lost |= !readable || ferror(backlog->earlier);
-        fclose(backlog->earlier);
-        free(entry);
+    double *entry = allocate(backlog->width, sizeof *entry);
+    for (size_t s = 0; s < backlog->spill_count && !backlog->lost; s++) {
+        backlog->lost = fseek(*backlog->file, backlog->spills[s], SEEK_SET) != 0;
+        for (size_t i = 0; i < BACKLOG_FIRINGS && !backlog->lost; i++) {
+            backlog->lost = fread(entry, backlog->width * sizeof *entry, 1, *backlog->file) != 1;
+            if (!backlog->lost)
+                observer->fired(observer->context, (size_t)entry[0], entry + 1);
+        }
     }
     for (size_t i = 0; !backlog->lost && i < backlog->count; i += backlog->width)
         observer->fired(observer->context, (size_t)backlog->latest[i], backlog->latest + i + 1);
+    free(entry);
+    free(backlog->spills);
     free(backlog->latest);
     return !backlog->lost;
 }
@@ -85,7 +98,8 @@ LaneFirings *lane_firings_new(const Stepper *stepper, const Problem *problem, Ba
                            batch,
                            {.run = stepper->kernel->run_member},
                            *stepper,
-                           allocate(batch->count, sizeof(Lane))};
+                           allocate(batch->count, sizeof(Lane)),
+                           NULL};
     lanes->single.kernel = &lanes->aside;
     batch->look = look;
     batch->host = lanes;
@@ -100,7 +114,7 @@ LaneFirings *lane_firings_new(const Stepper *stepper, const Problem *problem, Ba
         own.values = lane->values = allocate(symbols, sizeof *lane->values);
         for (size_t i = 0; i < symbols; i++)
             lane->values[i] = wide_of(values[i]);
-        lane->backlog = (Backlog){.width = width};
+        lane->backlog = (Backlog){.width = width, .file = &lanes->spilled};
         lane->observer = (Observer){.context = &lane->backlog, .fired = hold_firing};
         lane->finder = firing_finder_new(&lanes->single, &own, &lane->observer);
         start[ROW_TIME] = problem->start.hi;
@@ -117,16 +131,19 @@ bool lane_firings_finish(LaneFirings *lanes, const Observer *observers)
     size_t dim = lanes->system->dim, width = row_width(lanes->system);
     double *rows = allocate(2 * width, sizeof *rows);
     bool whole = true;
+    for (size_t member = 0; member < batch->count; member++) /* each may still spill */
+        whole &= firing_finder_finish(lanes->each[member].finder);
     for (size_t member = 0; member < batch->count; member++) {
         Lane *lane = &lanes->each[member];
         for (size_t end = 0; end < 2; end++)
             memcpy(rows + end * width + ROW_STATE, batch->extents + (2 * member + end) * dim,
                    dim * sizeof *rows);
         observers[member].see(observers[member].context, rows, 2);
-        whole &= firing_finder_finish(lane->finder);
         whole &= hand_over(&lane->backlog, &observers[member]);
         free(lane->values);
     }
+    if (lanes->spilled)
+        fclose(lanes->spilled);
     free(rows);
     free(batch->wakes);
     free(batch->extents);

@@ -17,6 +17,7 @@ sources += files(
   'side_step.c',
   'source/constraints.c',
   'source/emit.c',
+  'source/forcing.c',
   'source/guards.c',
   'source/implicit_tables.c',
   'source/readable.c',

@@ -35,6 +35,7 @@ foreach sample : [
   'driven rodas5p adaptive',
   'stepped rk4 float locate',
   'stepped gauss4 lanes',
+  'strobed rk4 lanes',
   'rod rattle4',
   'rod rk4 project backward',
   'rod dopri5 adaptive project float',

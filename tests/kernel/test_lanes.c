@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "backend/toolchain.h"
 #include "base/memory.h"
@@ -53,6 +54,37 @@ static void a_member_gets_the_bits_of_a_single_run_whatever_its_neighbours(void 
         assert_memory_equal(together.final, alone.final, sizeof alone.final);
         assert_memory_equal(together.energy_change, alone.energy_change,
                             sizeof alone.energy_change);
+    }
+}
+
+/* The frequency changes twice along the members, so that some packs share their forcing and some do
+ * not. In the second system the rates use its product with t again. */
+static void members_that_share_their_forcing_keep_their_bits(void **state)
+{
+    (void)state;
+    enum { COUNT = 45, WIDTH = 4 };
+    static const char *const rates[] = {"F*sin(w*t + 1) - sin(x) + cos(w*t + 1)/exp(t)",
+                                        "F*sin(w*t) - sin(x - w*t)"};
+    static const char *const names[] = {"rk4", "dprkn12", "dop853"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        char *text = string_printf("[parameters]\nF = 1\nw = 1\n[equations]\nx'' = %s\n"
+                                   "[initial]\nx = 1\nx' = 0\n",
+                                   rates[i / 2]);
+        double values[COUNT][WIDTH], final[2][COUNT][2];
+        RunStatus status[COUNT];
+        for (int m = 0; m < COUNT; m++)
+            memcpy(values[m], (double[]){0.1 * m, 0.7 + (m > 15) + (m > 26), 1, 0}, sizeof *values);
+        for (int lanes = 0; lanes < 2; lanes++) {
+            Trial *trial = trial_new(text, names[i], (Scheme){.lanes = lanes});
+            Problem problem = trial_problem(trial, 3.01, 0.05);
+            Members members = {COUNT, *values, *final[lanes], status, NULL, NULL};
+            Outcome total;
+            stepper_run_members(trial->stepper, &problem, &members, &total);
+            assert_int_equal(total.status, RUN_OK);
+            trial_free(trial);
+        }
+        assert_memory_equal(final[0], final[1], sizeof *final);
+        free(text);
     }
 }
 
@@ -123,6 +155,7 @@ int main(int argc, char **argv)
         return print_states();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_member_gets_the_bits_of_a_single_run_whatever_its_neighbours),
+        cmocka_unit_test(members_that_share_their_forcing_keep_their_bits),
         cmocka_unit_test(narrower_vectors_give_the_same_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

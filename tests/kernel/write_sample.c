@@ -43,12 +43,15 @@ int main(int argc, char **argv)
                                "set.u = -x\n[initial]\nx = 1\nx' = 0\n";
     static const char relay[] = "[equations]\ny' = -sign(y - sin(t))\n[initial]\ny = 1\n";
     static const char orbit[] = "[equations]\nq' = tanh(p)\np' = -q^3\n[initial]\nq = 1\np = 0\n";
-    const char *typed = strcmp(argv[2], "stepped") == 0 ? stepped
-                        : strcmp(argv[2], "relay") == 0 ? relay
-                        : strcmp(argv[2], "orbit") == 0 ? orbit
-                        : strcmp(argv[2], "rod") == 0   ? rod
-                        : strcmp(argv[2], "ball") == 0  ? ball
-                                                        : NULL;
+    static const char strobed[] = "[equations]\nx'' = sin(t) - 1/x\n[initial]\nx = 1\nx' = 0\n"
+                                  "[event strobe]\nevery = 1\n";
+    const char *typed = strcmp(argv[2], "stepped") == 0   ? stepped
+                        : strcmp(argv[2], "strobed") == 0 ? strobed
+                        : strcmp(argv[2], "relay") == 0   ? relay
+                        : strcmp(argv[2], "orbit") == 0   ? orbit
+                        : strcmp(argv[2], "rod") == 0     ? rod
+                        : strcmp(argv[2], "ball") == 0    ? ball
+                                                          : NULL;
     Status status = typed ? system_from_text(&system, argv[2], typed, &err)
                           : system_built_in(&system, argv[2], NULL, &err);
     if (status == OK && has_option(argv, "backward"))

@@ -1,13 +1,17 @@
 /* Takes a batch of members through the same fixed steps, one in each vector lane. Lanes never mix,
  * so a member that diverges just carries NaN to the end. One pack would leave the CPU waiting on
- * its own results, so PACKS of them take turns. */
+ * its own results, so up to PACKS of them take turns. */
 #include "driver/setup.h"
 
 #include "driver/guards.h"
 
 #include "driver/lookout.h"
 
+#ifdef FORCINGS /* one pack works out the forcing, and those after it use it again */
+enum { PACKS = 32 / PACK_LANES };
+#else
 enum { PACKS = DIM <= 4 ? 2 : 1 };
+#endif
 
 typedef struct {
     Setup setup;
@@ -71,6 +75,20 @@ INLINE void look_out(LaneMembers *members, const Batch *batch, scalar from_t, co
     members->lookout.wake = wakes_of(batch, members->first);
 }
 
+#ifdef FORCINGS
+#ifndef STAGES
+#define STAGES 4 /* the most evaluations that a stepper without a tableau makes */
+#endif
+
+INLINE bool have_same_forcing(const Setup *a, const Setup *b)
+{
+    for (int i = 0; i < PARAMETERS; i++)
+        if (FORCING_USES(i) && REAL(any)((mask)a->parameters[i] != (mask)b->parameters[i]))
+            return false;
+    return true;
+}
+#endif
+
 INLINE void step_members(LaneMembers *members, const Batch *batch, const StepGrid *grid, uint64_t n)
 {
     RunState *run = &members->run;
@@ -132,22 +150,32 @@ static void run_batch(Job *job, const Batch *given)
     const Batch own = *given, *batch = &own; /* so that its members can stay in registers */
     const StepGrid grid = grid_of(job);
     LaneMembers packs[PACKS];
-    UNROLLED_FOR(size_t p = 0; p < PACKS; p++)
+    const size_t count = (batch->count + PACK_LANES - 1) / PACK_LANES;
+    for (size_t p = 0; p < count; p++)
         load_members(&packs[p], job, batch, p * PACK_LANES, grid.start);
+#ifdef FORCINGS
+    real forcing[STAGES * FORCINGS];
+    for (size_t p = 1; p < count; p++)
+        packs[p].run.follows = have_same_forcing(&packs[p].setup, &packs[p - 1].setup);
+#endif
 
     job->ending = END_DONE;
     uint64_t n = 0;
     for (uint64_t granted = job->granted; n < grid.count && job->ending == END_DONE;) {
         for (uint64_t stop = grid.count - n < granted ? grid.count : n + granted; n < stop; n++)
-            UNROLLED_FOR(size_t p = 0; p < PACKS; p++)
+            for (size_t p = 0; p < count; p++) {
+#ifdef FORCINGS
+                packs[p].run.forcing = forcing;
+#endif
                 step_members(&packs[p], batch, &grid, n);
+            }
         if (n < grid.count && (granted = job->poll(job->host)) == 0)
             job->ending = END_STOPPED;
     }
 
     job->t_reached = grid_time(&grid, n);
     job->counts = (Counts){.steps = n * batch->count};
-    UNROLLED_FOR(size_t p = 0; p < PACKS; p++)
+    for (size_t p = 0; p < count; p++)
         store_members(&packs[p], job, batch, p * PACK_LANES, job->t_reached);
 }
 

@@ -35,12 +35,25 @@ typedef struct {
     const real *constants; /* all that depends on the parameters alone */
     const scalar *sides;   /* with events located: each switch's side, +1 or -1, or 0 if free */
     struct Memory *memory;
+#ifdef FORCINGS
+    real *forcing; /* that of the next evaluation, and of the later ones in this step */
+    bool follows;  /* other members have left it there */
+#endif
 } RunState;
 
 INLINE void rhs(RunState *run, scalar t, const real y[DIM], real slope[DIM])
 {
     run->evaluations += 1;
+#ifdef FORCINGS
+    if (!run->follows)
+        model_forcing(run->constants, NULL, REAL(of)(t), NULL, NULL, run->forcing);
+    real given[DIM + FORCINGS];
+    EACH(i, DIM + FORCINGS)
+        given[i] = i < DIM ? y[i] : *run->forcing++;
+    model_forced_rhs(run->constants, NULL, REAL(of)(t), given, NULL, slope);
+#else
     model_rhs(run->constants, run->sides, REAL(of)(t), y, NULL, slope);
+#endif
 }
 
 /* y + h * slope */
