@@ -6,9 +6,10 @@ static const LibraryBinding gsl = {gsl_library_new, gsl_library_free, gsl_librar
 
 static const EngineDescriptor engines[ENGINE_COUNT] = {
     [ENGINE_TEXTBOOK] = {.member_lanes = true, .cost_factor = 1},
-    [ENGINE_RUNGE_KUTTA] = {"steppers/runge_kutta.h", .member_lanes = true, .cost_factor = 1},
+    [ENGINE_RUNGE_KUTTA] = {"steppers/runge_kutta.h", .member_lanes = true, .adaptive_lanes = true,
+                            .cost_factor = 1},
     [ENGINE_NYSTROM] = {"steppers/nystrom.h", .accelerations = true, .member_lanes = true,
-                        .cost_factor = 1},
+                        .adaptive_lanes = true, .cost_factor = 1},
     [ENGINE_SPLITTING] = {"steppers/splitting.h", .member_lanes = true, .cost_factor = 1},
     [ENGINE_COMPOSITION] = {"steppers/splitting.h", .implicit_header = "steppers/verlet.h",
                             .member_lanes = true, .canonical = true, .cost_factor = 1},

@@ -29,6 +29,7 @@ typedef struct {
 
     /* What it can do. */
     bool member_lanes;           /* step an ensemble's members in vector lanes, at fixed steps */
+    bool adaptive_lanes;         /* the same under a tolerance, with a step for each member */
     bool stage_lanes;            /* work on all its stages at once, in vector lanes */
     bool canonical;              /* step in (q, p), where that makes it symplectic */
     const char *why_double_only; /* NULL if it works in every precision */

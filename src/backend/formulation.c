@@ -1,5 +1,25 @@
 #include "backend/formulation.h"
 
+/* The steps in which a trigger might cross 0 can be picked out only if they are all alike. */
+static bool has_crossings(const System *system)
+{
+    for (size_t e = 0; e < system->event_count; e++)
+        if (system->events[e].when != EXPR_NONE)
+            return true;
+    return false;
+}
+
+static bool has_member_lanes(const Scheme *scheme, const System *system)
+{
+    const EngineDescriptor *engine = engine_of(scheme->method);
+    return scheme->lanes && scheme->precision == PRECISION_DOUBLE &&
+           (scheme->adaptive ? engine->adaptive_lanes && !has_crossings(system)
+                             : engine->member_lanes) &&
+           scheme->stabilise == STABILISE_NONE &&
+           !(scheme->locate_events && system->switch_count) && !system->events_act &&
+           !(scheme->method->traits & (METHOD_NEEDS_CONSERVATION | METHOD_NEEDS_CONSTRAINTS));
+}
+
 Formulation formulation_of(const Scheme *scheme, const System *system, int vector_lanes)
 {
     const Method *method = scheme->method;
@@ -26,10 +46,7 @@ Formulation formulation_of(const Scheme *scheme, const System *system, int vecto
 
     if (scheme->precision != PRECISION_DOUBLE)
         return form;
-    form.member_lanes = scheme->lanes && engine->member_lanes && !scheme->adaptive &&
-                        scheme->stabilise == STABILISE_NONE &&
-                        !(scheme->locate_events && system->switch_count) && !system->events_act &&
-                        !(method->traits & METHOD_NEEDS_CONSERVATION);
+    form.member_lanes = has_member_lanes(scheme, system);
     if (form.member_lanes)
         form.lanes = vector_lanes;
     else if (engine->stage_lanes)

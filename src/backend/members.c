@@ -1,5 +1,6 @@
 /* Runs an ensemble's members: in vector lanes if the kernel has them, otherwise one by one. */
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "backend/host.h"
@@ -7,6 +8,7 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/memory.h"
+#include "model/elapsed.h"
 
 static void add_outcome(Outcome *total, const Outcome *part)
 {
@@ -39,6 +41,14 @@ static void finish_member(const Members *members, size_t member, const System *s
         changes_of(members, member, system)[q] = NAN;
 }
 
+static void add_time(Outcome *outcome, const System *system, const Wide *parameters, double t)
+{
+    size_t length = strlen(outcome->note);
+    outcome->t_reached = t;
+    snprintf(outcome->note + length, sizeof outcome->note - length, ", after t = %s",
+             timeline_text(system_timeline(system, parameters), t, 6).text);
+}
+
 static void run_in_lanes(const Stepper *stepper, const Problem *problem, const Members *members,
                          Outcome *total)
 {
@@ -55,6 +65,8 @@ static void run_in_lanes(const Stepper *stepper, const Problem *problem, const M
             parameters[member * parameter_count + i] = wide_of(members->values[member * width + i]);
     host_watch_poles(&host, &stepper->poles, parameters, members->count);
 
+    size_t failed = 0; /* the first member that is not ok */
+    double failed_at = NAN;
     double started = clock_seconds();
     host_start_clock(&host, started);
     for (size_t first = 0; first < members->count; first += size) {
@@ -77,6 +89,10 @@ static void run_in_lanes(const Stepper *stepper, const Problem *problem, const M
         if (firings)
             total->missed_firings |= !lane_firings_finish(firings, members->observer + first);
         counts_add(&total->counts, &host.job.counts);
+        while (failed < first + batch.count && endings[failed] == END_DONE)
+            failed++;
+        if (stepper->scheme.adaptive && failed >= first && failed < first + batch.count)
+            failed_at = host.job.t_reached;
         if (interrupted() || clock_seconds() > host.deadline) /* a short batch may never poll */
             host.job.ending = END_STOPPED;
     }
@@ -85,6 +101,8 @@ static void run_in_lanes(const Stepper *stepper, const Problem *problem, const M
     for (size_t member = 0; member < members->count; member++) {
         Outcome outcome = {.t_reached = endings[member] == END_DONE ? host.job.end[0] : NAN};
         outcome_explain(&outcome, endings[member], &host);
+        if (member == failed && !isnan(failed_at))
+            add_time(&outcome, stepper->system, parameters + member * parameter_count, failed_at);
         add_outcome(total, &outcome);
         finish_member(members, member, stepper->system, outcome.status);
     }
@@ -152,10 +170,13 @@ void stepper_run_members(const Stepper *stepper, const Problem *problem, const M
 {
     uint64_t repeats = problem->repeats ? problem->repeats : 1;
     double seconds = 0;
+    /* A single run says why such a tolerance is refused. */
+    bool too_fine = stepper->scheme.adaptive &&
+                    problem->tolerance < precisions[stepper->scheme.precision].epsilon;
+    bool in_lanes = stepper->kernel->run_batch && !too_fine;
     for (uint64_t i = 0; i < repeats; i++) {
         *total = (Outcome){0};
-        (stepper->kernel->run_batch ? run_in_lanes : run_one_by_one)(stepper, problem, members,
-                                                                     total);
+        (in_lanes ? run_in_lanes : run_one_by_one)(stepper, problem, members, total);
         seconds += total->seconds;
     }
     total->seconds = seconds / (double)repeats;

@@ -1,5 +1,5 @@
-unit_tests += ['kernel/adaptive_collocation', 'kernel/events', 'kernel/implicit', 'kernel/lanes',
-  'kernel/poles', 'kernel/roots', 'kernel/steppers', 'kernel/stiff']
+unit_tests += ['kernel/adaptive_collocation', 'kernel/adaptive_lanes', 'kernel/events',
+  'kernel/implicit', 'kernel/lanes', 'kernel/poles', 'kernel/roots', 'kernel/steppers', 'kernel/stiff']
 
 # The sine is tested as the CPU at hand compiles it, and as one without FMA would.
 foreach name, flags : {
@@ -36,6 +36,8 @@ foreach sample : [
   'stepped rk4 float locate',
   'stepped gauss4 lanes',
   'strobed rk4 lanes',
+  'strobed dop853 adaptive lanes',
+  'simple dprkn12 adaptive lanes',
   'rod rattle4',
   'rod rk4 project backward',
   'rod dopri5 adaptive project float',

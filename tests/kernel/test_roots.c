@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define MEMBER_LANES 0
+#define DOUBLE double
 #define INLINE static inline
 #define UNROLLED_FOR(clauses) for (clauses) /* NOLINT(*-macro-parentheses) */
 #include "kernel/steppers/roots.h"

@@ -1,183 +1,117 @@
-/* Takes a batch of members through the same fixed steps, one in each vector lane. Lanes never mix,
- * so a member that diverges just carries NaN to the end. One pack would leave the CPU waiting on
- * its own results, so up to PACKS of them take turns. */
+/* Runs a batch of an ensemble's members, one in each vector lane. Lanes never mix. One pack of them
+ * would leave the CPU waiting on its own results, so several take turns. */
 #include "driver/setup.h"
 
 #include "driver/guards.h"
 
 #include "driver/lookout.h"
 
-#ifdef FORCINGS /* one pack works out the forcing, and those after it use it again */
-enum { PACKS = 32 / PACK_LANES };
-#else
-enum { PACKS = DIM <= 4 ? 2 : 1 };
-#endif
-
+/* All of it is packs, so that a member is the same lane of each. */
 typedef struct {
     Setup setup;
     struct Memory memory;
-    RunState run;
     real z[DIM], changes[QUANTITIES];
     GuardValues guards;
     FiringLookout lookout;
-    mask singular, unsolved;
-    size_t first, count; /* their places in the batch, and its size */
 } LaneMembers;
 
-/* The lanes past the batch's end repeat its last member. */
-INLINE void load_members(LaneMembers *members, Job *job, const Batch *batch, size_t first, scalar t)
+/* Each lane's member, by its place in the batch. */
+typedef size_t LanePlaces[PACK_LANES];
+#define NO_MEMBER SIZE_MAX
+
+/* Starts the members from `first` on. The lanes past the batch's end repeat its last member. */
+INLINE void load_members(LaneMembers *members, LanePlaces places, const Batch *batch, size_t first,
+                         real t)
 {
     real values[PARAMETERS + DIM];
+    memset(members, 0, sizeof *members);
     for (size_t lane = 0; lane < PACK_LANES; lane++) {
-        size_t member = first + lane < batch->count ? first + lane : batch->count - 1;
+        bool spare = first + lane >= batch->count;
+        size_t member = spare ? batch->count - 1 : first + lane;
+        places[lane] = spare ? NO_MEMBER : member;
         for (int i = 0; i < PARAMETERS + DIM; i++)
             values[i][lane] = batch->values[member * (PARAMETERS + DIM) + i];
+        if (RECORDINGS && batch->look)
+            members->lookout.wake[lane] = spare ? INFINITY : batch->wakes[member];
     }
-    memset(members, 0, sizeof *members);
-    take_tables(job);
     set_up(&members->setup, values, t, values + PARAMETERS, members->z);
     read_guards(&members->guards, &members->setup, t, members->z);
-    if (RECORDINGS && batch->look) {
+    if (RECORDINGS && batch->look)
         start_lookout(&members->lookout, &members->setup, t, members->z);
-        members->lookout.wake = wakes_of(batch, first);
-    }
-    members->run.job = job;
-    members->first = first;
-    members->count = batch->count;
+    for (int q = 0; q < QUANTITIES; q++) /* 0, or NaN */
+        members->changes[q] = REAL(abs)(members->setup.quantities[q] * 0);
 }
 
-INLINE void watch_members(LaneMembers *members, scalar from_t, const real from[DIM], scalar t)
+/* Of the lanes that have `stepped`, those that have passed a pole. */
+INLINE mask watch_members(LaneMembers *members, const LanePlaces places, const Job *job,
+                          mask stepped, real from_t, const real from[DIM], real t)
 {
-    mask suspect = step_is_suspect(&members->guards, &members->setup, t, members->z) &
-                   is_finite(members->z) & (members->singular == 0);
+    mask suspect = step_is_suspect(&members->guards, &members->setup, t, members->z) & stepped;
     if (__builtin_expect(!REAL(any)(suspect), 1))
-        return;
+        return suspect;
     StepEnds ends = step_ends(from_t, from, t, members->z);
-    Setup setup = members->setup;
-    mask singular = members->singular;
-    for (size_t lane = 0; lane < PACK_LANES && members->first + lane < members->count; lane++)
-        if (suspect[lane] &&
-            passed_pole(members->run.job, &setup, &ends, lane, members->first + lane))
-            singular[lane] = -1;
-    members->singular = singular;
+    for (size_t lane = 0; lane < PACK_LANES; lane++)
+        if (suspect[lane] && (places[lane] == NO_MEMBER ||
+                              !passed_pole(job, &members->setup, &ends, lane, places[lane])))
+            suspect[lane] = 0;
+    return suspect;
 }
 
-INLINE void look_out(LaneMembers *members, const Batch *batch, scalar from_t, const real from[DIM],
-                     scalar t)
+OUTLINE __attribute__((cold)) void show_step(LaneMembers *members, const Batch *batch,
+                                             const StepEnds *ends, size_t lane, size_t member)
 {
-    mask due = step_may_fire(&members->lookout, &members->setup, t, t - from_t, members->z) &
-               is_finite(members->z) & (members->singular == 0);
+    double points[2][ROW_STATE + DIM];
+    step_points(points, &members->setup, ends, lane);
+    members->lookout.wake[lane] = batch->look(batch->host, member, points[0], points[1]);
+}
+
+INLINE void look_out(LaneMembers *members, const LanePlaces places, const Batch *batch,
+                     mask stepped, real from_t, const real from[DIM], real t)
+{
+    mask due =
+        step_may_fire(&members->lookout, &members->setup, t, t - from_t, members->z) & stepped;
     if (__builtin_expect(!REAL(any)(due), 1))
         return;
     StepEnds ends = step_ends(from_t, from, t, members->z);
-    Setup setup = members->setup;
-    show_steps(batch, &setup, &ends, &due, members->first);
-    members->lookout.wake = wakes_of(batch, members->first);
+    for (size_t lane = 0; lane < PACK_LANES; lane++)
+        if (due[lane] && places[lane] != NO_MEMBER)
+            show_step(members, batch, &ends, lane, places[lane]);
 }
 
-#ifdef FORCINGS
-#ifndef STAGES
-#define STAGES 4 /* the most evaluations that a stepper without a tableau makes */
-#endif
-
-INLINE bool have_same_forcing(const Setup *a, const Setup *b)
+/* As fmax does, it passes over NaN. */
+INLINE void note_changes(LaneMembers *members, real t)
 {
-    for (int i = 0; i < PARAMETERS; i++)
-        if (FORCING_USES(i) && REAL(any)((mask)a->parameters[i] != (mask)b->parameters[i]))
-            return false;
-    return true;
-}
-#endif
-
-INLINE void step_members(LaneMembers *members, const Batch *batch, const StepGrid *grid, uint64_t n)
-{
-    RunState *run = &members->run;
-    run->constants = members->setup.constants;
-    run->memory = &members->memory;
-    run->fresh = n == 0;
-    real before[DIM];
-    copy_state(before, members->z);
-    step(run, grid_time(grid, n), grid_step(grid, n), members->z);
-    if (IMPLICIT) {
-        /* Spoil a member whose solve has failed, or it would hold up every later solve. */
-        members->unsolved |= run->unsolved & is_finite(before) & (members->singular == 0);
-        EACH(i, DIM)
-            members->z[i] = REAL(choose)(run->unsolved, REAL(of)(NAN), members->z[i]);
-    }
-
-    scalar t = grid_time(grid, n + 1);
-    if (GUARD_COMPONENTS && run->job->has_pole)
-        watch_members(members, grid_time(grid, n), before, t);
-    if (RECORDINGS && batch->look)
-        look_out(members, batch, grid_time(grid, n), before, t);
-    if (batch->changes) {
-        real y[DIM], values[QUANTITIES];
-        state_of(&members->setup, t, members->z, y);
-        quantities_of(&members->setup, t, y, values);
-        for (int q = 0; q < QUANTITIES; q++) {
-            real change = REAL(abs)(values[q] - members->setup.quantities[q]);
-            members->changes[q] = REAL(max)(members->changes[q], change);
-        }
+    real y[DIM], values[QUANTITIES];
+    state_of(&members->setup, t, members->z, y);
+    quantities_of(&members->setup, t, y, values);
+    for (int q = 0; q < QUANTITIES; q++) {
+        real change = REAL(abs)(values[q] - members->setup.quantities[q]);
+        real largest = members->changes[q];
+        members->changes[q] = WHERE(largest >= 0, REAL(max)(change, largest), change);
     }
 }
 
-INLINE void store_members(const LaneMembers *members, Job *job, const Batch *batch, size_t first,
-                          scalar t)
+OUTLINE void store_member(const LaneMembers *members, real t, size_t lane, const Batch *batch,
+                          size_t member, Ending ending)
 {
     real y[DIM];
     state_of(&members->setup, t, members->z, y);
-    mask finite = is_finite(members->z);
-    for (size_t lane = 0; lane < PACK_LANES && first + lane < batch->count; lane++) {
-        size_t member = first + lane;
-        batch->endings[member] = members->singular[lane]   ? END_SINGULAR
-                                 : members->unsolved[lane] ? END_UNSOLVED
-                                 : !finite[lane]           ? END_NOT_FINITE
-                                                           : job->ending;
-        for (int i = 0; i < DIM; i++)
-            batch->final[member * DIM + i] = y[i][lane];
-        for (int i = 0; RECORDINGS && batch->look && i < DIM; i++) {
-            batch->extents[2 * member * DIM + i] = members->lookout.low[i][lane];
-            batch->extents[(2 * member + 1) * DIM + i] = members->lookout.high[i][lane];
-        }
-        for (int q = 0; batch->changes && q < QUANTITIES; q++)
-            batch->changes[member * QUANTITIES + q] = members->changes[q][lane];
-        job->counts.evaluations += (double)members->run.evaluations[lane];
+    batch->endings[member] = ending;
+    for (int i = 0; i < DIM; i++)
+        batch->final[member * DIM + i] = y[i][lane];
+    for (int i = 0; RECORDINGS && batch->look && i < DIM; i++) {
+        batch->extents[2 * member * DIM + i] = members->lookout.low[i][lane];
+        batch->extents[(2 * member + 1) * DIM + i] = members->lookout.high[i][lane];
     }
+    for (int q = 0; batch->changes && q < QUANTITIES; q++)
+        batch->changes[member * QUANTITIES + q] = members->changes[q][lane];
 }
 
-static void run_batch(Job *job, const Batch *given)
-{
-    const Batch own = *given, *batch = &own; /* so that its members can stay in registers */
-    const StepGrid grid = grid_of(job);
-    LaneMembers packs[PACKS];
-    const size_t count = (batch->count + PACK_LANES - 1) / PACK_LANES;
-    for (size_t p = 0; p < count; p++)
-        load_members(&packs[p], job, batch, p * PACK_LANES, grid.start);
-#ifdef FORCINGS
-    real forcing[STAGES * FORCINGS];
-    for (size_t p = 1; p < count; p++)
-        packs[p].run.follows = have_same_forcing(&packs[p].setup, &packs[p - 1].setup);
+#if ADAPTIVE
+#include "driver/adaptive_lanes.h"
+#else
+#include "driver/fixed_lanes.h"
 #endif
-
-    job->ending = END_DONE;
-    uint64_t n = 0;
-    for (uint64_t granted = job->granted; n < grid.count && job->ending == END_DONE;) {
-        for (uint64_t stop = grid.count - n < granted ? grid.count : n + granted; n < stop; n++)
-            for (size_t p = 0; p < count; p++) {
-#ifdef FORCINGS
-                packs[p].run.forcing = forcing;
-#endif
-                step_members(&packs[p], batch, &grid, n);
-            }
-        if (n < grid.count && (granted = job->poll(job->host)) == 0)
-            job->ending = END_STOPPED;
-    }
-
-    job->t_reached = grid_time(&grid, n);
-    job->counts = (Counts){.steps = n * batch->count};
-    for (size_t p = 0; p < count; p++)
-        store_members(&packs[p], job, batch, p * PACK_LANES, job->t_reached);
-}
 
 static void run_member(Job *job)
 {
@@ -193,6 +127,6 @@ static void run_member(Job *job)
 
 __attribute__((visibility("default"))) const Kernel pendulab_kernel = {
     .run_batch = run_batch,
-    .batch_size = (size_t)PACKS * PACK_LANES,
+    .batch_size = BATCH_SIZE,
     .run_member = RECORDINGS ? run_member : NULL,
 };

@@ -13,14 +13,14 @@ typedef struct {
 /* In the step before it ends, a fall under a force of up to 1/x^5 leaves less than this of x. */
 #define CLOSING_SHARE 0.8
 
-INLINE void read_guards(GuardValues *values, const Setup *setup, scalar t, const real z[DIM])
+INLINE void read_guards(GuardValues *values, const Setup *setup, real t, const real z[DIM])
 {
-    model_guards(setup->constants, NULL, REAL(of)(t), z, NULL, values->components);
+    model_guards(setup->constants, NULL, t, z, NULL, values->components);
     values->closing = REAL(of)(0) != 0;
 }
 
 /* Moves `values` on to the end of a step. */
-INLINE mask step_is_suspect(GuardValues *values, const Setup *setup, scalar t, const real z[DIM])
+INLINE mask step_is_suspect(GuardValues *values, const Setup *setup, real t, const real z[DIM])
 {
     GuardValues next;
     read_guards(&next, setup, t, z);
@@ -40,11 +40,11 @@ INLINE mask step_is_suspect(GuardValues *values, const Setup *setup, scalar t, c
 
 /* A step's ends. A copy, so that the stepper's own state can stay in registers. */
 typedef struct {
-    scalar t[2];
+    real t[2];
     real z[2][DIM];
 } StepEnds;
 
-INLINE StepEnds step_ends(scalar from_t, const real from[DIM], scalar to_t, const real to[DIM])
+INLINE StepEnds step_ends(real from_t, const real from[DIM], real to_t, const real to[DIM])
 {
     StepEnds ends = {.t = {from_t, to_t}};
     copy_state(ends.z[0], from);
@@ -59,11 +59,13 @@ INLINE void step_points(double points[2][ROW_STATE + DIM], const Setup *setup, c
     for (int end = 0; end < 2; end++) {
         real y[DIM];
         state_of(setup, ends->t[end], ends->z[end], y);
-        points[end][ROW_TIME] = (double)ends->t[end];
-        for (int i = 0; i < DIM; i++)
 #if MEMBER_LANES
+        points[end][ROW_TIME] = ends->t[end][lane];
+        for (int i = 0; i < DIM; i++)
             points[end][ROW_STATE + i] = y[i][lane];
 #else
+        points[end][ROW_TIME] = (double)ends->t[end];
+        for (int i = 0; i < DIM; i++)
             points[end][ROW_STATE + i] = (double)y[i];
 #endif
     }

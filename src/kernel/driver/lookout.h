@@ -9,17 +9,17 @@ typedef struct {
     real low[DIM], high[DIM];
 } FiringLookout;
 
-INLINE void read_triggers(real *triggers, const Setup *setup, scalar t, const real z[DIM])
+INLINE void read_triggers(real *triggers, const Setup *setup, real t, const real z[DIM])
 {
 #if RECORDED_CROSSINGS
-    model_recorded(setup->constants, NULL, REAL(of)(t), z, NULL, triggers);
+    model_recorded(setup->constants, NULL, t, z, NULL, triggers);
 #else
     (void)setup, (void)t, (void)z;
     triggers[0] = REAL(of)(0);
 #endif
 }
 
-INLINE void start_lookout(FiringLookout *lookout, const Setup *setup, scalar t, const real z[DIM])
+INLINE void start_lookout(FiringLookout *lookout, const Setup *setup, real t, const real z[DIM])
 {
     read_triggers(lookout->triggers, setup, t, z);
     state_of(setup, t, z, lookout->low);
@@ -29,7 +29,7 @@ INLINE void start_lookout(FiringLookout *lookout, const Setup *setup, scalar t, 
 /* Moves on to the end of a step. It is quiet only where arc_look_inside (crossing.h) would find no
  * reason to look: the trigger keeps its sign, further from 0 than its rates could carry it, and
  * they account for its change. */
-INLINE mask step_may_fire(FiringLookout *lookout, const Setup *setup, scalar t, scalar h,
+INLINE mask step_may_fire(FiringLookout *lookout, const Setup *setup, real t, real h,
                           const real z[DIM])
 {
     real y[DIM], next[AT_LEAST_ONE(2 * RECORDED_CROSSINGS)];
@@ -50,27 +50,6 @@ INLINE mask step_may_fire(FiringLookout *lookout, const Setup *setup, scalar t, 
         lookout->triggers[k + 1] = next[k + 1];
     }
     return quiet == 0;
-}
-
-/* For the lanes that are `due`, of which the first holds the batch's member `first`. */
-OUTLINE __attribute__((cold)) void show_steps(const Batch *batch, const Setup *setup,
-                                              const StepEnds *ends, const mask *due, size_t first)
-{
-    for (size_t lane = 0; lane < PACK_LANES && first + lane < batch->count; lane++) {
-        if (!(*due)[lane])
-            continue;
-        double points[2][ROW_STATE + DIM];
-        step_points(points, setup, ends, lane);
-        batch->wakes[first + lane] = batch->look(batch->host, first + lane, points[0], points[1]);
-    }
-}
-
-INLINE real wakes_of(const Batch *batch, size_t first)
-{
-    real wake = REAL(of)(INFINITY);
-    for (size_t lane = 0; lane < PACK_LANES && first + lane < batch->count; lane++)
-        wake[lane] = batch->wakes[first + lane];
-    return wake;
 }
 
 #endif

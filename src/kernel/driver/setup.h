@@ -39,12 +39,12 @@ INLINE scalar from_parts(const double parts[3])
 
 /* The system's state y from the stepper's z, which has momenta in a canonical kernel, and minus
  * the velocities in a mirrored one. */
-INLINE void state_of(const Setup *setup, scalar t, const real z[DIM], real y[DIM])
+INLINE void state_of(const Setup *setup, real t, const real z[DIM], real y[DIM])
 {
 #if CANONICAL || MIRRORED
     real copy[DIM]; /* so that z can stay in registers */
     copy_state(copy, z);
-    model_to_state(setup->constants, NULL, REAL(of)(t), copy, NULL, y);
+    model_to_state(setup->constants, NULL, t, copy, NULL, y);
     EACH(i, MIRRORED ? DIM : 0)
         y[i] += 0; /* so that a state at rest is 0, and not -0 */
 #else
@@ -53,12 +53,12 @@ INLINE void state_of(const Setup *setup, scalar t, const real z[DIM], real y[DIM
 #endif
 }
 
-INLINE void quantities_of(const Setup *setup, scalar t, const real y[DIM], measure out[QUANTITIES])
+INLINE void quantities_of(const Setup *setup, real t, const real y[DIM], measure out[QUANTITIES])
 {
     measure state[DIM];
     EACH(i, DIM)
         state[i] = y[i];
-    model_quantities(setup->quantity_constants, NULL, MEASURE(of)(t), state, NULL, out);
+    model_quantities(setup->quantity_constants, NULL, t, state, NULL, out);
 }
 
 /* Call it before any of the system's functions. */
@@ -80,11 +80,11 @@ INLINE void derive_constants(Setup *setup)
 }
 
 /* The inverse of state_of. */
-INLINE void stepped_of(const Setup *setup, scalar t, const real y[DIM], real z[DIM])
+INLINE void stepped_of(const Setup *setup, real t, const real y[DIM], real z[DIM])
 {
 #if CANONICAL || MIRRORED
     real converted[DIM];
-    model_from_state(setup->constants, NULL, REAL(of)(t), y, NULL, converted);
+    model_from_state(setup->constants, NULL, t, y, NULL, converted);
     copy_state(z, converted);
 #else
     (void)setup, (void)t;
@@ -93,8 +93,7 @@ INLINE void stepped_of(const Setup *setup, scalar t, const real y[DIM], real z[D
 }
 
 /* Fills `setup`, and z from the initial state y. */
-INLINE void set_up(Setup *setup, const measure *parameters, scalar t, const real y[DIM],
-                   real z[DIM])
+INLINE void set_up(Setup *setup, const measure *parameters, real t, const real y[DIM], real z[DIM])
 {
     for (int i = 0; i < PARAMETERS; i++)
         setup->parameters[i] = (real)parameters[i];

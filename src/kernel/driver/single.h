@@ -2,6 +2,7 @@
  * this same loop, so they cannot differ. */
 #include "driver/setup.h"
 
+#include "driver/budget.h"
 #include "driver/guards.h"
 #if LOCATE_EVENTS
 #include "driver/locate.h"
@@ -48,40 +49,6 @@ INLINE void record_state(RowBuffer *recorder, scalar t, const real y[DIM], int f
     }
 }
 
-/* Decides, now and then, whether a run may go on. Only the host's poll looks at the clock. */
-typedef struct {
-    uint64_t next_check, next_poll, next_review;
-    double reviewed_t;
-} Budget;
-
-/* An adaptive run is crawling if, at the pace of its last REVIEW_STEPS, it needs HOPELESS_STEPS. */
-#define REVIEW_STEPS 1000000
-#define HOPELESS_STEPS 1e10
-
-OUTLINE Ending check_budget(Budget *budget, const Job *job, uint64_t attempts, double t)
-{
-    if (job->step_limit && attempts > job->step_limit)
-        return END_STEP_LIMIT;
-    if (attempts >= budget->next_review) {
-        if (ADAPTIVE &&
-            (job->end[0] - t) * REVIEW_STEPS > (t - budget->reviewed_t) * HOPELESS_STEPS)
-            return END_CRAWLING;
-        budget->reviewed_t = t;
-        budget->next_review = attempts + REVIEW_STEPS;
-    }
-    if (attempts >= budget->next_poll) {
-        uint64_t granted = job->poll(job->host);
-        if (granted == 0)
-            return END_STOPPED;
-        budget->next_poll = attempts + granted;
-    }
-    budget->next_check =
-        budget->next_poll < budget->next_review ? budget->next_poll : budget->next_review;
-    if (job->step_limit && job->step_limit < budget->next_check)
-        budget->next_check = job->step_limit + 1;
-    return END_DONE;
-}
-
 /* Where a run is. `n` counts the grid's steps, and `h` is an adaptive run's next one. */
 typedef struct {
     scalar t, h;
@@ -93,14 +60,6 @@ typedef struct {
     EventPoint point;
 #endif
 } Position;
-
-/* No adaptive stepper steps past the end that it is given, so that is how max_step binds them all.
- * A rest that is longer only by the rounding of the times is taken whole. */
-INLINE scalar furthest_end(const Job *job, scalar t, scalar end)
-{
-    scalar limit = (scalar)job->max_step;
-    return limit > 0 && end - t > limit * (scalar)(1 + 1e-9) ? t + limit : end;
-}
 
 INLINE void take_step(RunState *run, const StepGrid *grid, Position *at)
 {

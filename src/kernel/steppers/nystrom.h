@@ -7,7 +7,7 @@ struct Memory {
     real first[DIM]; /* the slope at the start of the step */
 };
 
-INLINE void first_slope(RunState *run, scalar t, const real y[DIM])
+INLINE void first_slope(RunState *run, real t, const real y[DIM])
 {
     rhs(run, t, y, run->memory->first);
 }
@@ -22,10 +22,10 @@ INLINE void accelerate(const RunState *run, real slope[DIM])
 }
 
 /* Moves y by one step, and leaves the stages' accelerations and forces in k. */
-INLINE void take_stages(RunState *run, scalar t, scalar h, real y[DIM], real k[STAGES][DIM])
+INLINE void take_stages(RunState *run, real t, real h, real y[DIM], real k[STAGES][DIM])
 {
     real trial[DIM], speeds[DRIFTED_COUNT];
-    model_speed(run->constants, run->sides, REAL(of)(t), y, NULL, speeds);
+    model_speed(run->constants, run->sides, t, y, NULL, speeds);
     copy_state(trial, y);
     copy_state(k[0], run->memory->first);
     accelerate(run, k[0]);
@@ -47,8 +47,8 @@ INLINE void take_stages(RunState *run, scalar t, scalar h, real y[DIM], real k[S
 INLINE void step(RunState *run, scalar t, scalar h, real y[DIM])
 {
     real k[STAGES][DIM];
-    first_slope(run, t, y);
-    take_stages(run, t, h, y, k);
+    first_slope(run, SPREAD(t), y);
+    take_stages(run, SPREAD(t), SPREAD(h), y, k);
 }
 #else
 #include "steppers/tolerance.h"
@@ -58,16 +58,16 @@ INLINE void keep_last(RunState *run, real k[STAGES][DIM])
     (void)run, (void)k; /* no stage is at the new state */
 }
 
-INLINE double squared_error(const RunState *run, scalar h, const real y[DIM], const real next[DIM],
+INLINE DOUBLE squared_error(const RunState *run, real h, const real y[DIM], const real next[DIM],
                             real k[STAGES][DIM])
 {
-    double sum = 0;
+    DOUBLE sum = SPREAD(0);
     EACH(i, DIM) {
         if (i < DRIFTED_COUNT)
-            sum += square((double)(h * h * weighted(rk_e, STAGES, k, DRIFTED(i))) /
+            sum += square((DOUBLE)(h * h * weighted(rk_e, STAGES, k, DRIFTED(i))) /
                           allowed_error(run, y[DRIFTED(i)], next[DRIFTED(i)]));
         if (i < KICKED_COUNT)
-            sum += square((double)(h * weighted(rk_ev, STAGES, k, KICKED(i))) /
+            sum += square((DOUBLE)(h * weighted(rk_ev, STAGES, k, KICKED(i))) /
                           allowed_error(run, y[KICKED(i)], next[KICKED(i)]));
     }
     return sum * (1.0 / DIM);

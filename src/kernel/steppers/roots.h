@@ -25,9 +25,10 @@ INLINE double rough_power(double x, double p)
 
 /* Eight terms of the series whose term k + 1 is term k times x (a - b k) / (k + 1). That is exp(a
  * x) if b is 0, and (1 + x)^a if b is 1. */
-INLINE double eight_terms(double x, double a, double b)
+INLINE DOUBLE eight_terms(DOUBLE x, double a, double b)
 {
-    double c[8] = {1}, xx = x * x;
+    double c[8] = {1};
+    DOUBLE xx = x * x;
     UNROLLED_FOR(int k = 0; k < 7; k++)
         c[k + 1] = c[k] * (a - b * k) * (1.0 / (k + 1));
     return (c[0] + c[1] * x + xx * (c[2] + c[3] * x)) +
@@ -36,16 +37,28 @@ INLINE double eight_terms(double x, double a, double b)
 
 /* |x|^(-1/n) to five digits, for n of 2 or more. With |x| = 1.5 (1 + u) 2^(n whole + rest), each
  * factor has a short series or none. */
-INLINE double inverse_root(double x, unsigned n)
+INLINE DOUBLE inverse_root(DOUBLE x, unsigned n)
 {
-    const int64_t bits = bits_of_size(x), unit = INT64_C(1) << 52;
+    const int64_t unit = INT64_C(1) << 52;
     const unsigned offset = 1023 / n + 1; /* keeps the exponent positive */
-    const unsigned exponent = (unsigned)(bits / unit) + (offset * n + n / 2 - 1023);
-    const int rest = (int)(exponent % n) - (int)(n / 2);
+    const unsigned shift = offset * n + n / 2 - 1023, middle = n / 2;
+#if MEMBER_LANES /* the same whole numbers, as doubles: adding 2^52 leaves one in the low bits */
+    const pack_bits bits = (pack_bits)pack_abs(x);
+    const pack exponent = (pack)(bits >> 52 | (pack_bits)pack_of(0x1p52)) - (0x1p52 - shift);
+    const pack quotient = (exponent - (n - 1) / 2.0) * (1.0 / n) + 0x1.8p52;
+    const pack rest = exponent - (double)middle - (quotient - 0x1.8p52) * (double)n;
+    const pack fraction = (pack)(bits % unit + 1023 * unit);
+    const pack whole = (pack)((1023 + offset - (pack_bits)quotient) << 52);
+#else
+    const int64_t bits = bits_of_size(x);
+    const unsigned exponent = (unsigned)(bits / unit) + shift;
+    const int rest = (int)(exponent % n) - (int)middle;
+    const double fraction = from_bits(bits % unit + 1023 * unit);
+    const double whole = from_bits((1023 + offset - exponent / n) * unit);
+#endif
     const double log_2 = 0.6931471805599453, log2_of_centre = 0.5849625007211562;
-    double u = from_bits(bits % unit + 1023 * unit) * (1 / 1.5) - 1;
-    double whole = from_bits((1023 + offset - exponent / n) * unit);
-    return whole * eight_terms(u, -1.0 / n, 1) * eight_terms(rest + log2_of_centre, -log_2 / n, 0);
+    return whole * eight_terms(fraction * (1 / 1.5) - 1, -1.0 / n, 1) *
+           eight_terms(rest + log2_of_centre, -log_2 / n, 0);
 }
 
 #endif

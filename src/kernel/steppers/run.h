@@ -6,7 +6,8 @@
  *     void step(RunState *run, scalar t, scalar h, real y[DIM])                   for fixed steps,
  * or void adapt(RunState *run, scalar *t, scalar end, scalar *h, real y[DIM])    for adaptive ones,
  *
- * and, if it carries anything from step to step, STEPPER_MEMORY and struct Memory. */
+ * and, if it carries anything from step to step, STEPPER_MEMORY and struct Memory. Members in lanes
+ * that choose their own steps have `attempt` (controller.h) in place of `adapt`. */
 #ifndef KERNEL_STEPPERS_RUN_H
 #define KERNEL_STEPPERS_RUN_H
 
@@ -23,6 +24,24 @@
 
 /* C has no empty arrays. */
 #define AT_LEAST_ONE(count) ((count) > 0 ? (count) : 1)
+
+/* Step control is in doubles, whatever the precision, and members in lanes have one each. */
+#if MEMBER_LANES
+#define DOUBLE pack
+#define DOUBLE_MATH(name) pack_##name
+#define SPREAD(x) ((x) - (pack){0}) /* a pack, from a pack or a number */
+#define WHERE(condition, yes, no) pack_choose(condition, SPREAD(yes), SPREAD(no))
+#else
+#define DOUBLE double
+#define DOUBLE_MATH(name) name
+/* NOLINTBEGIN(bugprone-macro-parentheses): each is a whole value, and exported as it stands */
+#define SPREAD(x) x
+#define WHERE(condition, yes, no) condition ? yes : no
+/* NOLINTEND(bugprone-macro-parentheses) */
+#endif
+#ifdef EXPORTED
+#pragma expand DOUBLE
+#endif
 
 typedef struct {
     real lost[DIM]; /* compensated summation: what the last addition dropped */
@@ -41,30 +60,30 @@ typedef struct {
 #endif
 } RunState;
 
-INLINE void rhs(RunState *run, scalar t, const real y[DIM], real slope[DIM])
+INLINE void rhs(RunState *run, real t, const real y[DIM], real slope[DIM])
 {
     run->evaluations += 1;
 #ifdef FORCINGS
     if (!run->follows)
-        model_forcing(run->constants, NULL, REAL(of)(t), NULL, NULL, run->forcing);
+        model_forcing(run->constants, NULL, t, NULL, NULL, run->forcing);
     real given[DIM + FORCINGS];
     EACH(i, DIM + FORCINGS)
         given[i] = i < DIM ? y[i] : *run->forcing++;
-    model_forced_rhs(run->constants, NULL, REAL(of)(t), given, NULL, slope);
+    model_forced_rhs(run->constants, NULL, t, given, NULL, slope);
 #else
-    model_rhs(run->constants, run->sides, REAL(of)(t), y, NULL, slope);
+    model_rhs(run->constants, run->sides, t, y, NULL, slope);
 #endif
 }
 
 /* y + h * slope */
-INLINE real along(real y, scalar h, real slope)
+INLINE real along(real y, real h, real slope)
 {
-    return REAL(muladd)(REAL(of)(h), slope, y);
+    return REAL(muladd)(h, slope, y);
 }
 
 /* y[i] += h * slope. Every stepper moves the state through here, which is what gives them all
  * Kahan's compensated summation. */
-INLINE void advance(RunState *run, real y[DIM], int i, scalar h, real slope)
+INLINE void advance(RunState *run, real y[DIM], int i, real h, real slope)
 {
     if (COMPENSATED) {
         real increment = along(run->lost[i], h, slope), sum = y[i] + increment;
@@ -75,6 +94,12 @@ INLINE void advance(RunState *run, real y[DIM], int i, scalar h, real slope)
         y[i] = along(y[i], h, slope);
     }
 }
+
+#if MEMBER_LANES /* a time or a step may be the same for all the members */
+#define rhs(run, t, y, slope) rhs(run, SPREAD(t), y, slope)
+#define along(y, h, slope) along(y, SPREAD(h), slope)
+#define advance(run, y, i, h, slope) advance(run, y, i, SPREAD(h), slope)
+#endif
 
 INLINE void copy_state(real to[DIM], const real from[DIM])
 {

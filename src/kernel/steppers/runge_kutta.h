@@ -7,14 +7,14 @@ struct Memory {
     real first[DIM]; /* the slope at the start of the step */
 };
 
-INLINE void first_slope(RunState *run, scalar t, const real y[DIM])
+INLINE void first_slope(RunState *run, real t, const real y[DIM])
 {
     if (!REUSE_LAST || run->fresh)
         rhs(run, t, y, run->memory->first);
 }
 
 /* Moves y by one step, and leaves the stages' slopes in k. */
-INLINE void take_stages(RunState *run, scalar t, scalar h, real y[DIM], real k[STAGES][DIM])
+INLINE void take_stages(RunState *run, real t, real h, real y[DIM], real k[STAGES][DIM])
 {
     copy_state(k[0], run->memory->first);
     UNROLLED_FOR(int s = 1; s < STAGES - REUSE_LAST; s++) {
@@ -39,27 +39,27 @@ INLINE void keep_last(RunState *run, real k[STAGES][DIM])
 INLINE void step(RunState *run, scalar t, scalar h, real y[DIM])
 {
     real k[STAGES][DIM];
-    first_slope(run, t, y);
-    take_stages(run, t, h, y, k);
+    first_slope(run, SPREAD(t), y);
+    take_stages(run, SPREAD(t), SPREAD(h), y, k);
     keep_last(run, k);
 }
 #else
 #include "steppers/tolerance.h"
 
-INLINE double squared_error(const RunState *run, scalar h, const real y[DIM], const real next[DIM],
+INLINE DOUBLE squared_error(const RunState *run, real h, const real y[DIM], const real next[DIM],
                             real k[STAGES][DIM])
 {
-    double sum = 0, low_sum = 0;
+    DOUBLE sum = SPREAD(0), low_sum = SPREAD(0);
     EACH(i, DIM) {
-        double weight = (double)h / allowed_error(run, y[i], next[i]);
-        sum += square(weight * (double)weighted(rk_e, STAGES, k, i));
+        DOUBLE weight = (DOUBLE)h / allowed_error(run, y[i], next[i]);
+        sum += square(weight * (DOUBLE)weighted(rk_e, STAGES, k, i));
 #if TWO_ESTIMATES
-        low_sum += square(weight * (double)weighted(rk_e_low, STAGES, k, i));
+        low_sum += square(weight * (DOUBLE)weighted(rk_e_low, STAGES, k, i));
 #endif
     }
     /* DOP853's blend of a fifth- and a third-order estimate behaves as one of order 7. */
-    if (TWO_ESTIMATES && sum > 0)
-        sum *= sum / (sum + 0.01 * low_sum);
+    if (TWO_ESTIMATES)
+        sum = WHERE(sum > 0, sum * (sum / (sum + 0.01 * low_sum)), sum);
     return sum * (1.0 / DIM);
 }
 

@@ -18,7 +18,7 @@ INLINE real weighted(const scalar *weight, int count, real slopes[][DIM], int i)
 }
 
 /* base + h * weighted(...). The newest slope is the one being waited for, so it is added last. */
-INLINE real stage_value(real base, scalar h, const scalar *weight, int count, real slopes[][DIM],
+INLINE real stage_value(real base, real h, const scalar *weight, int count, real slopes[][DIM],
                         int i)
 {
     if (count > 1)

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "backend/formulation.h"
 #include "base/clock.h"
 #include "base/memory.h"
 #include "measure/run.h"
@@ -11,6 +12,7 @@
 
 enum {
     LANE_GROUP = 64,     /* fills the widest vectors, interleaved */
+    ADAPTIVE_GROUP = 16, /* fills them too, and shares out a corner whose steps are short */
     THREAD_GROUP = 4,    /* for methods that take members one by one */
     BLOCKS_WANTED = 256, /* enough to keep many cores level */
     BLOCK_VALUES = 8192, /* bounds a block's memory */
@@ -32,10 +34,9 @@ ShardMembers shard_members_new(const EnsembleJob *job)
     };
     share.count = (sweep->member_count + share.stride - 1 - share.first) / share.stride;
     const Scheme *scheme = &job->run->scheme;
-    size_t group =
-        scheme->adaptive || !engine_of(scheme->method)->member_lanes || system->events_act
-            ? THREAD_GROUP
-            : LANE_GROUP;
+    size_t group = !formulation_of(scheme, system, 1).member_lanes ? THREAD_GROUP
+                   : scheme->adaptive                              ? ADAPTIVE_GROUP
+                                                                   : LANE_GROUP;
     size_t size = (size_t)fmin((double)share.count / BLOCKS_WANTED,
                                (double)BLOCK_VALUES / share.symbol_count);
     share.block_size = size > group ? size - size % group : group;

@@ -1,0 +1,202 @@
+/* Takes each member through steps of its own, exactly those of its single run. When one ends, the
+ * next of the batch takes its lane. The job is left with the time that the first member to fail, in
+ * the batch's order, had reached. */
+#include "driver/budget.h"
+
+enum { PACKS = DIM <= 4 ? 2 : 1, BATCH_SIZE = 1 << 16 };
+
+/* All of it is packs. */
+typedef struct {
+    LaneMembers members;
+    real t, h, lost[DIM];
+    real steps, attempts, next_check;
+    tally evaluations;
+    mask rejected; /* in the last attempt */
+    mask failure;  /* an Ending */
+} LaneRuns;
+
+typedef struct {
+    LaneRuns runs;
+    LanePlaces places;
+    Budget budgets[PACK_LANES];
+    bool busy; /* some lane has a member */
+} AdaptiveLanes;
+
+/* The members that have no lane yet. They are started a pack at a time. */
+typedef struct {
+    LaneRuns started;
+    size_t next, first_failed; /* places in the batch */
+    Job *job;
+    const Batch *batch;
+} LaneQueue;
+
+INLINE RunState run_state_of(LaneRuns *runs, Job *job)
+{
+    RunState run = {.evaluations = runs->evaluations,
+                    .job = job,
+                    .constants = runs->members.setup.constants,
+                    .memory = &runs->members.memory};
+    if (COMPENSATED)
+        copy_state(run.lost, runs->lost);
+    return run;
+}
+
+OUTLINE void start_members(LaneQueue *queue)
+{
+    const StepGrid grid = grid_of(queue->job);
+    LaneRuns *runs = &queue->started;
+    LanePlaces places;
+    *runs = (LaneRuns){.t = SPREAD(grid.start), .h = SPREAD(grid.dt)};
+    load_members(&runs->members, places, queue->batch, queue->next, runs->t);
+    if (!(grid.start < grid.end))
+        return;
+    RunState run = run_state_of(runs, queue->job);
+    run.fresh = true;
+    start_attempts(&run, runs->t, furthest_end(run.job, runs->t, SPREAD(grid.end)), &runs->h,
+                   runs->members.z);
+    runs->evaluations = run.evaluations;
+}
+
+OUTLINE void copy_lane(LaneRuns *to, size_t to_lane, const LaneRuns *from, size_t from_lane)
+{
+    for (size_t at = 0; at < sizeof *to; at += sizeof(real))
+        memcpy((char *)to + at + to_lane * sizeof(double),
+               (const char *)from + at + from_lane * sizeof(double), sizeof(double));
+}
+
+INLINE void fill_lane(AdaptiveLanes *lanes, size_t lane, LaneQueue *queue)
+{
+    lanes->places[lane] = queue->next < queue->batch->count ? queue->next : NO_MEMBER;
+    if (lanes->places[lane] == NO_MEMBER)
+        return;
+    if (queue->next % PACK_LANES == 0)
+        start_members(queue);
+    copy_lane(&lanes->runs, lane, &queue->started, queue->next++ % PACK_LANES);
+    /* The batch polls for all its members. */
+    lanes->budgets[lane] = (Budget){
+        .next_poll = UINT64_MAX, .next_review = REVIEW_STEPS, .reviewed_t = queue->job->start[0]};
+}
+
+/* Whether the lane's member is at its end, and how. */
+INLINE bool has_ended(AdaptiveLanes *lanes, size_t lane, const Job *job, Ending *ending)
+{
+    LaneRuns *runs = &lanes->runs;
+    *ending = (Ending)runs->failure[lane];
+    if (*ending != END_DONE || !(runs->t[lane] < from_parts(job->end)))
+        return true;
+    Budget *budget = &lanes->budgets[lane];
+    uint64_t attempts = (uint64_t)runs->attempts[lane] + 1;
+    if (!runs->rejected[lane] && attempts >= budget->next_check)
+        *ending = check_budget(budget, job, attempts, runs->t[lane]);
+    runs->next_check[lane] = (double)budget->next_check;
+    if (*ending == END_DONE)
+        *ending = job->ending;
+    return *ending != END_DONE;
+}
+
+INLINE void retire(const LaneRuns *runs, size_t lane, LaneQueue *queue, size_t member,
+                   Ending ending)
+{
+    Job *job = queue->job;
+    store_member(&runs->members, runs->t, lane, queue->batch, member, ending);
+    /* An attempt that was accepted and then failed is neither a step nor a rejection. */
+    bool spoilt = runs->failure[lane] && !runs->rejected[lane];
+    job->counts.steps += runs->steps[lane];
+    job->counts.rejected += runs->attempts[lane] - runs->steps[lane] - spoilt;
+    job->counts.evaluations += (double)runs->evaluations[lane];
+    if (ending != END_DONE && member < queue->first_failed) {
+        queue->first_failed = member;
+        job->t_reached = runs->t[lane];
+    }
+}
+
+/* Gives the lanes of the members that have ended to others. A lane that is left over shadows a
+ * member, so that it holds no number that is slow to work with. */
+OUTLINE void turn_over(AdaptiveLanes *lanes, LaneQueue *queue)
+{
+    size_t live = NO_MEMBER;
+    for (size_t lane = 0; lane < PACK_LANES; lane++) {
+        Ending ending;
+        while (lanes->places[lane] != NO_MEMBER && has_ended(lanes, lane, queue->job, &ending)) {
+            retire(&lanes->runs, lane, queue, lanes->places[lane], ending);
+            lanes->places[lane] = NO_MEMBER;
+            if (queue->job->ending == END_DONE)
+                fill_lane(lanes, lane, queue);
+        }
+        live = lanes->places[lane] != NO_MEMBER ? lane : live;
+    }
+    lanes->busy = live != NO_MEMBER;
+    for (size_t lane = 0; lanes->busy && lane < PACK_LANES; lane++)
+        if (lanes->places[lane] == NO_MEMBER) {
+            copy_lane(&lanes->runs, lane, &lanes->runs, live);
+            lanes->runs.members.lookout.wake[lane] = INFINITY;
+        }
+}
+
+/* One attempt in every lane. Gives whether some member may have ended. */
+INLINE bool step_lanes(AdaptiveLanes *lanes, Job *job, const Batch *batch, real end)
+{
+    LaneRuns *runs = &lanes->runs;
+    LaneMembers *members = &runs->members;
+    RunState run = run_state_of(runs, job);
+    real from_t = runs->t, from[DIM], tried[DIM];
+    copy_state(from, members->z);
+    attempt(&run, &runs->t, furthest_end(job, from_t, end), &runs->h, members->z, tried,
+            &runs->rejected);
+    runs->evaluations = run.evaluations;
+    if (COMPENSATED)
+        copy_state(runs->lost, run.lost);
+
+    mask finite = is_finite(tried), stepped = ~runs->rejected & finite, singular = stepped & 0;
+    if (GUARD_COMPONENTS && job->has_pole)
+        singular = watch_members(members, lanes->places, job, stepped, from_t, from, runs->t);
+    stepped &= ~singular;
+    mask failed = ~stepped & (~runs->rejected | step_underflows(from_t, runs->h));
+    if (RECORDINGS && batch->look)
+        look_out(members, lanes->places, batch, stepped, from_t, from, runs->t);
+    if (batch->changes)
+        note_changes(members, runs->t);
+    runs->steps += WHERE(stepped, 1, 0);
+    runs->attempts += 1;
+
+    mask due = stepped & ((runs->t >= end) | (runs->attempts + 1 >= runs->next_check));
+    if (__builtin_expect(!REAL(any)(failed | due), 1))
+        return false;
+    runs->t = WHERE(failed, from_t, runs->t);
+    for (size_t lane = 0; lane < PACK_LANES; lane++)
+        runs->failure[lane] = !failed[lane]    ? END_DONE
+                              : singular[lane] ? END_SINGULAR
+                              : finite[lane]   ? END_STEP_UNDERFLOW
+                                               : END_NOT_FINITE;
+    return true;
+}
+
+static void run_batch(Job *job, const Batch *batch)
+{
+    AdaptiveLanes packs[PACKS];
+    LaneQueue queue = {.first_failed = NO_MEMBER, .job = job, .batch = batch};
+    take_tables(job);
+    job->ending = END_DONE;
+    job->counts = (Counts){0};
+    job->t_reached = job->end[0];
+    for (AdaptiveLanes *lanes = packs; lanes < packs + PACKS; lanes++) {
+        for (size_t lane = 0; lane < PACK_LANES; lane++)
+            fill_lane(lanes, lane, &queue);
+        turn_over(lanes, &queue);
+    }
+
+    const real end = SPREAD(from_parts(job->end));
+    uint64_t granted = job->granted;
+    for (bool busy = true; busy;) {
+        busy = false;
+        for (AdaptiveLanes *lanes = packs; lanes < packs + PACKS; lanes++) {
+            if (lanes->busy && (job->ending != END_DONE || step_lanes(lanes, job, batch, end)))
+                turn_over(lanes, &queue);
+            busy |= lanes->busy;
+        }
+        if (busy && --granted == 0 && (granted = job->poll(job->host)) == 0)
+            job->ending = END_STOPPED;
+    }
+    for (size_t member = queue.next; member < batch->count; member++)
+        store_member(&queue.started.members, queue.started.t, 0, batch, member, END_STOPPED);
+}
