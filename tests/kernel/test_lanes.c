@@ -9,13 +9,13 @@
 #include "base/process.h"
 #include "support/trial.h"
 
-enum { MEMBERS = 19, WILD_MEMBER = 5 };
+enum { MEMBERS = 19, WILD_MEMBER = 5, ADAPTIVE_PAIR = 7 };
 
 static const struct {
     const char *system, *method;
 } pairs[] = {
     {"driven", "rk4"},   {"simple", "gauss16"},      {"double", "gauss16"}, {"double", "verlet"},
-    {"simple", "pefrl"}, {"slack-spring", "dopri5"}, {"simple", "gauss8"},
+    {"simple", "pefrl"}, {"slack-spring", "dopri5"}, {"simple", "gauss8"},  {"simple", "tsit5"},
 };
 
 typedef struct {
@@ -26,7 +26,8 @@ typedef struct {
 
 static void run_ensemble(Ensemble *out, size_t pair, bool lanes)
 {
-    Trial *trial = trial_new(pairs[pair].system, pairs[pair].method, (Scheme){.lanes = lanes});
+    Scheme scheme = {.lanes = lanes, .adaptive = pair == ADAPTIVE_PAIR};
+    Trial *trial = trial_new(pairs[pair].system, pairs[pair].method, scheme);
     size_t width = trial->system->parameter_count + trial->system->dim;
     *out = (Ensemble){0};
     for (size_t i = 0; i < MEMBERS * width; i++) {
@@ -34,7 +35,7 @@ static void run_ensemble(Ensemble *out, size_t pair, bool lanes)
         out->values[i] = trial->values[i % width].hi + 0.01 * (double)member;
     }
     out->values[(WILD_MEMBER + 1) * width - 1] = 1e305;
-    Problem problem = trial_problem(trial, 2.01, 0.02);
+    Problem problem = trial_problem(trial, 2.01, scheme.adaptive ? 1e-13 : 0.02);
     Members members = {MEMBERS, out->values, out->final, out->status, out->energy_change, NULL};
     stepper_run_members(trial->stepper, &problem, &members, &out->total);
     trial_free(trial);
@@ -96,8 +97,9 @@ static int print_states(void)
     Error err = {0};
     CHECK_OK(toolchain_get(&toolchain, &err), &err);
     printf("%d bytes, FMA %d:", toolchain->vector_bytes, toolchain->fma);
-    for (size_t i = 0; i < 4; i++) { /* members in the lanes, then stages */
-        run_ensemble(&ensemble, i < 2 ? i : i - 1, i < 2);
+    static const size_t chosen[] = {0, 1, ADAPTIVE_PAIR, 1, 2}; /* members in lanes, then stages */
+    for (size_t i = 0; i < COUNT_OF(chosen); i++) {
+        run_ensemble(&ensemble, chosen[i], i < 3);
         for (int j = 0; j < 8; j++)
             printf(" %a", ensemble.final[j]);
     }
@@ -135,7 +137,7 @@ static void narrower_vectors_give_the_same_bits(void **state)
     /* Without FMA the roundings differ, but nothing more. */
     CHECK_CONTAINS(sse2, "16 bytes, FMA 0");
     char *fused = strchr(widest, ':') + 1, *unfused = strchr(sse2, ':') + 1;
-    for (int i = 0; i < 36; i++) {
+    for (int i = 0; i < 44; i++) {
         double expected = strtod(fused, &fused), value = strtod(unfused, &unfused);
         CHECK_NEAR(value, expected, 1e-11);
     }

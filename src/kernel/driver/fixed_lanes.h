@@ -3,7 +3,7 @@
 #ifdef FORCINGS /* one pack works out the forcing, and those after it use it again */
 enum { PACKS = 32 / PACK_LANES };
 #else
-enum { PACKS = DIM <= 4 ? 2 : 1 };
+enum { PACKS = DIM <= 4 ? 4 : 1 };
 #endif
 enum { BATCH_SIZE = PACKS * PACK_LANES };
 
