@@ -3,7 +3,8 @@
  * the batch's order, had reached. */
 #include "driver/budget.h"
 
-enum { PACKS = DIM <= 4 ? 2 : 1, BATCH_SIZE = 1 << 16 };
+/* One pack: a second gained no speed, and would leave more lanes idle at the end. */
+enum { BATCH_SIZE = 1 << 16 };
 
 /* All of it is packs. */
 typedef struct {
@@ -19,7 +20,6 @@ typedef struct {
     LaneRuns runs;
     LanePlaces places;
     Budget budgets[PACK_LANES];
-    bool busy; /* some lane has a member */
 } AdaptiveLanes;
 
 /* The members that have no lane yet. They are started a pack at a time. */
@@ -111,8 +111,8 @@ INLINE void retire(const LaneRuns *runs, size_t lane, LaneQueue *queue, size_t m
 }
 
 /* Gives the lanes of the members that have ended to others. A lane that is left over shadows a
- * member, so that it holds no number that is slow to work with. */
-OUTLINE void turn_over(AdaptiveLanes *lanes, LaneQueue *queue)
+ * member, so that it holds no number that is slow to work with. Gives whether any is left. */
+OUTLINE bool turn_over(AdaptiveLanes *lanes, LaneQueue *queue)
 {
     size_t live = NO_MEMBER;
     for (size_t lane = 0; lane < PACK_LANES; lane++) {
@@ -125,12 +125,12 @@ OUTLINE void turn_over(AdaptiveLanes *lanes, LaneQueue *queue)
         }
         live = lanes->places[lane] != NO_MEMBER ? lane : live;
     }
-    lanes->busy = live != NO_MEMBER;
-    for (size_t lane = 0; lanes->busy && lane < PACK_LANES; lane++)
+    for (size_t lane = 0; live != NO_MEMBER && lane < PACK_LANES; lane++)
         if (lanes->places[lane] == NO_MEMBER) {
             copy_lane(&lanes->runs, lane, &lanes->runs, live);
             lanes->runs.members.lookout.wake[lane] = INFINITY;
         }
+    return live != NO_MEMBER;
 }
 
 /* One attempt in every lane. Gives whether some member may have ended. */
@@ -173,30 +173,23 @@ INLINE bool step_lanes(AdaptiveLanes *lanes, Job *job, const Batch *batch, real 
 
 static void run_batch(Job *job, const Batch *batch)
 {
-    AdaptiveLanes packs[PACKS];
+    AdaptiveLanes lanes;
     LaneQueue queue = {.first_failed = NO_MEMBER, .job = job, .batch = batch};
     take_tables(job);
     job->ending = END_DONE;
     job->counts = (Counts){0};
     job->t_reached = job->end[0];
-    for (AdaptiveLanes *lanes = packs; lanes < packs + PACKS; lanes++) {
-        for (size_t lane = 0; lane < PACK_LANES; lane++)
-            fill_lane(lanes, lane, &queue);
-        turn_over(lanes, &queue);
-    }
+    for (size_t lane = 0; lane < PACK_LANES; lane++)
+        fill_lane(&lanes, lane, &queue);
 
     const real end = SPREAD(from_parts(job->end));
     uint64_t granted = job->granted;
-    for (bool busy = true; busy;) {
-        busy = false;
-        for (AdaptiveLanes *lanes = packs; lanes < packs + PACKS; lanes++) {
-            if (lanes->busy && (job->ending != END_DONE || step_lanes(lanes, job, batch, end)))
-                turn_over(lanes, &queue);
-            busy |= lanes->busy;
-        }
-        if (busy && --granted == 0 && (granted = job->poll(job->host)) == 0)
-            job->ending = END_STOPPED;
-    }
+    while (turn_over(&lanes, &queue))
+        do {
+            if (granted == 0 && (granted = job->poll(job->host)) == 0)
+                job->ending = END_STOPPED;
+            granted--;
+        } while (job->ending == END_DONE && !step_lanes(&lanes, job, batch, end));
     for (size_t member = queue.next; member < batch->count; member++)
         store_member(&queue.started.members, queue.started.t, 0, batch, member, END_STOPPED);
 }

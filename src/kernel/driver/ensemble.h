@@ -1,5 +1,4 @@
-/* Runs a batch of an ensemble's members, one in each vector lane. Lanes never mix. One pack of them
- * would leave the CPU waiting on its own results, so several take turns. */
+/* Runs a batch of an ensemble's members, one in each vector lane. Lanes never mix. */
 #include "driver/setup.h"
 
 #include "driver/guards.h"

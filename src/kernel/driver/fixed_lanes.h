@@ -1,4 +1,5 @@
-/* Takes members through the same fixed steps. One that diverges just carries NaN to the end. */
+/* Takes members through the same fixed steps. One that diverges just carries NaN to the end. One
+ * pack would leave the CPU waiting on its own results, so up to PACKS of them take turns. */
 
 #ifdef FORCINGS /* one pack works out the forcing, and those after it use it again */
 enum { PACKS = 32 / PACK_LANES };

@@ -68,7 +68,8 @@ INLINE void start_attempts(RunState *run, real t, real end, real *h, const real 
     run->fresh = false;
 }
 
-/* Moves on the lanes that are not `rejected`, which tells of the last attempt and then of this. */
+/* Moves on the lanes whose step is good. `rejected` comes in for the last attempt, and goes out for
+ * this one. `next` is where each step led. */
 INLINE void attempt(RunState *run, real *t, real end, real *h, real y[DIM], real next[DIM],
                     mask *rejected)
 {

@@ -12,7 +12,7 @@
 
 enum {
     LANE_GROUP = 64,     /* fills the widest vectors, interleaved */
-    ADAPTIVE_GROUP = 16, /* fills them too, and shares out a corner whose steps are short */
+    ADAPTIVE_GROUP = 16, /* refills the lanes, yet shares out a corner whose steps are short */
     THREAD_GROUP = 4,    /* for methods that take members one by one */
     BLOCKS_WANTED = 256, /* enough to keep many cores level */
     BLOCK_VALUES = 8192, /* bounds a block's memory */
