@@ -46,16 +46,16 @@ INLINE void step_lanes(FixedLanes *lanes, const Batch *batch, const StepGrid *gr
             members->z[i] = WHERE(run->unsolved, NAN, members->z[i]);
     }
 
-    real from_t = SPREAD(grid_time(grid, n)), t = SPREAD(grid_time(grid, n + 1));
+    const real times[2] = {SPREAD(grid_time(grid, n)), SPREAD(grid_time(grid, n + 1))};
     if (GUARD_COMPONENTS && run->job->has_pole)
         lanes->singular |=
             watch_members(members, lanes->places, run->job,
-                          is_finite(members->z) & ~lanes->singular, from_t, before, t);
+                          is_finite(members->z) & ~lanes->singular, times[0], before, times[1]);
     if (RECORDINGS && batch->look)
-        look_out(members, lanes->places, batch, is_finite(members->z) & ~lanes->singular, from_t,
-                 before, t);
+        look_out(members, lanes->places, batch, is_finite(members->z) & ~lanes->singular, times[0],
+                 before, times[1]);
     if (batch->changes)
-        note_changes(members, t);
+        note_changes(members, times[1]);
 }
 
 INLINE void store_lanes(const FixedLanes *lanes, Job *job, const Batch *batch)

@@ -49,15 +49,15 @@ typedef struct {
     mask unsolved; /* an implicit solve has failed */
     Ending ending;
     bool fresh; /* the memory is void: this is the first step, or the state has been moved */
+#ifdef FORCINGS
+    bool follows;  /* other members have worked out the forcing */
+    real *forcing; /* that of the next evaluation, and of the later ones in this step */
+#endif
     uint64_t rejected, jacobians;
     Job *job;
     const real *constants; /* all that depends on the parameters alone */
     const scalar *sides;   /* with events located: each switch's side, +1 or -1, or 0 if free */
     struct Memory *memory;
-#ifdef FORCINGS
-    real *forcing; /* that of the next evaluation, and of the later ones in this step */
-    bool follows;  /* other members have left it there */
-#endif
 } RunState;
 
 INLINE void rhs(RunState *run, real t, const real y[DIM], real slope[DIM])
