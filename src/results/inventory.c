@@ -10,8 +10,8 @@
 #include "results/csv.h"
 #include "results/format.h"
 
-const char *const data_kinds[DATA_KIND_COUNT] = {"series", "closeups", "truth",    "ensembles",
-                                                 "events", "lyapunov", "stability"};
+const char *const data_kinds[DATA_KIND_COUNT] = {"series", "closeups", "truth",     "ensembles",
+                                                 "events", "lyapunov", "stability", "accurate"};
 const char *const table_files[TABLE_FILE_COUNT] = {RECORDS_FILE, FINDINGS_FILE, SUMMARY_FILE,
                                                    ORDERS_FILE};
 static const char *const columns[] = {"file", "bytes", "xxh128"};

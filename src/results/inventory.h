@@ -9,7 +9,7 @@
 #include "base/status.h"
 
 /* The folders of data files. */
-enum { DATA_KIND_COUNT = 7 };
+enum { DATA_KIND_COUNT = 8 };
 extern const char *const data_kinds[DATA_KIND_COUNT];
 
 /* Whether a name has the form KIND/NAME.csv. */

@@ -181,7 +181,7 @@ class Distances(e2e.TestCase):
             dt = 2*pi/40
         """)
         row = e2e.summary(folder)[0]
-        truth = e2e.rows(folder / "events/truth-default.csv")[-1]
+        truth = e2e.rows(folder / "accurate/events-default.csv")[-1]
         self.assertLess(float(row["final_x"]) * float(truth["x"]), -0.5)
         self.assertEqual(kinds_by_run(folder), {row["run"]: "another-attractor"})
 
@@ -221,7 +221,7 @@ class Distances(e2e.TestCase):
         for shard in "12":
             self.pendulab(*quick, "--shard", f"{shard}/2", "-o", shard)
         self.pendulab("merge", "1/study", "2/study", "-o", "merged", "--no-plots")
-        (folder / "events/truth-default.csv").unlink()
+        (folder / "accurate/events-default.csv").unlink()
         self.pendulab(*quick, "--resume")
         for again in self.folder / "merged/study", folder:
             self.assertSameResults(again, whole)

@@ -63,7 +63,7 @@ def untimed(folder):
         name: (folder / name).read_bytes()
         for name in files_in(folder)
         if name.startswith(("series/", "closeups/", "truth/", "ensembles/", "events/", "stability/",
-                            "lyapunov/", "orders.csv"))
+                            "lyapunov/", "accurate/", "orders.csv"))
     }
     contents["summary.csv"] = [
         {column: value for column, value in row.items() if not column.startswith("seconds")}

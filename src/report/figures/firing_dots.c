@@ -71,13 +71,20 @@ Scale shown_scale(const Gallery *gallery, const ShownEvent *shown, size_t which)
                    .unit = string_copy(state->unit)};
 }
 
+char *firings_path(const Gallery *gallery, const Record *run, bool accurate)
+{
+    return string_printf("%s/%s%s.csv", gallery->results->folder,
+                         accurate ? "accurate/events-" : "events/",
+                         accurate ? run->case_name : run->run);
+}
+
 /* A row has an ensemble's axes, and then the event, t and the states. */
-void read_firings(Gallery *gallery, const char *stem, const Record *run, const ShownEvent *shown,
+void read_firings(Gallery *gallery, const Record *run, bool accurate, const ShownEvent *shown,
                   size_t axis, DotTaker *take, void *context)
 {
     const ManifestSweep *sweep = run_sweep(gallery->results, run);
     size_t keys = sweep && sweep->ensemble ? sweep->axis_count : 0;
-    char *path = string_printf("%s/events/%s.csv", gallery->results->folder, stem);
+    char *path = firings_path(gallery, run, accurate);
     CsvReader *reader = NULL;
     Error err = {0};
     Status status = csv_reader_open(&reader, path, &err);

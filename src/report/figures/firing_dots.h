@@ -26,9 +26,12 @@ typedef struct {
 
 typedef void DotTaker(void *context, FiringDot dot);
 
-/* Passes on each firing of the event in events/`stem`.csv, which is of `run` or of its case. `axis`
- * is the place of one among an ensemble's. A fault spoils the figure being made. */
-void read_firings(Gallery *gallery, const char *stem, const Record *run, const ShownEvent *shown,
+/* Of a run's firings, or of those of an accurate run of its case. The caller frees it. */
+char *firings_path(const Gallery *gallery, const Record *run, bool accurate);
+
+/* Passes on each firing of the event in that file. `axis` is the place of one among an ensemble's.
+ * A fault spoils the figure being made. */
+void read_firings(Gallery *gallery, const Record *run, bool accurate, const ShownEvent *shown,
                   size_t axis, DotTaker *take, void *context);
 
 #endif

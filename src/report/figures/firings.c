@@ -72,7 +72,7 @@ static void add_layers(Panel *panel, Gallery *gallery, const Family *family,
             dots.begin = waits_out_transient(gallery, shown->event) || shown->event->stop
                              ? 0
                              : fabs(run->duration) / 2;
-            read_firings(gallery, run->run, run, shown, family->axis, take_dot, &dots);
+            read_firings(gallery, run, false, shown, family->axis, take_dot, &dots);
         }
         free(label);
     }

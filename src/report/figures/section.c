@@ -40,13 +40,13 @@ static Scale vertical_scale(const Gallery *gallery, const ShownEvent *shown)
 
 /* Takes over `title`. The few points of a cycle would be lost as dots. */
 static void add_section(Figure *figure, Gallery *gallery, const ShownEvent *shown, char *title,
-                        const char *stem, const Record *run, Pen pen, double cycle)
+                        const Record *run, bool accurate, Pen pen, double cycle)
 {
     Panel *panel = figure_add_panel(figure, title, shown_scale(gallery, shown, 0),
                                     vertical_scale(gallery, shown));
     pen.width = cycle <= 16 ? 7 : accurate_pen.width;
     SectionDots dots = {panel_add_curve(panel, NULL, pen, MARK_DOTS), shown->state_count == 1, NAN};
-    read_firings(gallery, stem, run, shown, 0, take_dot, &dots);
+    read_firings(gallery, run, accurate, shown, 0, take_dot, &dots);
 }
 
 /* Without this, the picture of a fixed point would magnify the last digits of its transient. */
@@ -109,25 +109,23 @@ static void draw_section(Gallery *gallery, Runs all, const ShownEvent *shown)
                      .same_x = true,
                      .same_y = true};
     text_printf(&figure.caption, "A dot for each firing of %s.", name);
-    char *stem = string_printf("truth-%s", first->case_name);
-    char *path = string_printf("%s/events/%s.csv", runs.results->folder, stem);
+    char *path = firings_path(gallery, first, true);
     unsigned named = BY_METHOD | BY_SETTING | (runs_differences(all) & BY_OPTIONS);
     if (access(path, F_OK) == 0) {
-        add_section(&figure, gallery, shown, string_copy("an accurate method"), stem, first,
+        add_section(&figure, gallery, shown, string_copy("an accurate method"), first, true,
                     accurate_pen, first->firings[e].true_cycle);
         text_add(&figure.caption, " The first panel is the best estimate of the truth.");
         describe_distances(&figure, runs, e, named);
     }
     for (size_t i = 0; i < runs.count; i++) {
         const Record *run = runs.items[i];
-        add_section(&figure, gallery, shown, run_naming(runs.results, run, named), run->run, run,
+        add_section(&figure, gallery, shown, run_naming(runs.results, run, named), run, false,
                     run_pen(runs.results, run), run->firings[e].cycle);
     }
     keep_in_proportion(&figure);
     note_selection(&figure, runs.count, all.count, "runs");
     gallery_add(gallery, &figure);
     free(path);
-    free(stem);
     runs_free(&runs);
 }
 

@@ -37,7 +37,8 @@ typedef struct {
 
 char *true_data_path(Store *store, const char *kind, const char *name)
 {
-    char *stem = string_printf("truth-%s", name), *path = store_data_path(store, kind, stem);
+    char *stem = string_printf("%s-%s", kind, name),
+         *path = store_data_path(store, "accurate", stem);
     free(stem);
     return path;
 }

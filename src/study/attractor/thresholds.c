@@ -75,7 +75,7 @@ static Status read_own(Results *results, Threshold like, const ManifestSweep *sw
 
 static Status read_true(Results *results, Threshold like, Store *store, Error *err)
 {
-    char *path = true_data_path(store, "ensembles", results->records[like.record].run);
+    char *path = true_data_path(store, "thresholds", results->records[like.record].run);
     NumberTable table = {0};
     Status status = access(path, F_OK) == 0 ? number_table_read(&table, path, err) : OK;
     like.accurate = true;

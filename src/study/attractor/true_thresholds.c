@@ -223,7 +223,7 @@ Status true_threshold_pass(const Study *study, Error *err)
             first_on_grid(experiment, run->sweep) != run->sweep || !only_axis(run->sweep) ||
             !could_have_cycles(study, run->sweep))
             continue;
-        char *path = true_data_path(study->store, "ensembles", run->name);
+        char *path = true_data_path(study->store, "thresholds", run->name);
         if (access(path, F_OK) != 0)
             status = search_sweep(study, run, path, err);
         free(path);
