@@ -21,38 +21,42 @@ static double operate(const ExprNode *node, const double *work)
     }
     if (node->table)
         return table_apply(node, a, b);
-    switch (node->op) {
-    case OP_ADD:
-        return a + b;
-    case OP_SUB:
-        return a - b;
-    case OP_MUL:
-        return a * b;
-    case OP_DIV:
-        return a / b;
-    case OP_REMAINDER: /* as in kernel/number/scalar.h */
-        return (a - b) * work[node->operand[2]] < 0 && fabs(a - b) <= 2 * DBL_EPSILON * fabs(a)
-                   ? 0
-                   : a - b;
-    default:
+    if (node->op != OP_REMAINDER)
         return row->binary(a, b);
+    /* as in kernel/number/scalar.h */
+    return (a - b) * work[node->operand[2]] < 0 && fabs(a - b) <= 2 * DBL_EPSILON * fabs(a) ? 0
+                                                                                            : a - b;
+}
+
+static double node_value(const ExprNode *node, double t, const double *state,
+                         const double *parameters, const double *work)
+{
+    const Expr *operand = node->operand;
+    switch (node->op) {
+    case OP_TIME:
+        return t;
+    case OP_STATE:
+        return state[node->index];
+    case OP_PARAMETER:
+        return parameters[node->index];
+    case OP_ADD:
+        return work[operand[0]] + work[operand[1]];
+    case OP_SUB:
+        return work[operand[0]] - work[operand[1]];
+    case OP_MUL:
+        return work[operand[0]] * work[operand[1]];
+    case OP_DIV:
+        return work[operand[0]] / work[operand[1]];
+    default:
+        return op_arity(node->op) == 0 ? node->value : operate(node, work);
     }
 }
 
 void tape_evaluate(const Tape *tape, double t, const double *state, const double *parameters,
                    double *work, double *out)
 {
-    for (size_t i = 0; i < tape->count; i++) {
-        const ExprNode *node = &tape->nodes[i];
-        if (node->op == OP_TIME)
-            work[i] = t;
-        else if (node->op == OP_STATE)
-            work[i] = state[node->index];
-        else if (node->op == OP_PARAMETER)
-            work[i] = parameters[node->index];
-        else
-            work[i] = op_arity(node->op) == 0 ? node->value : operate(node, work);
-    }
+    for (size_t i = 0; i < tape->count; i++)
+        work[i] = node_value(&tape->nodes[i], t, state, parameters, work);
     for (size_t i = 0; i < tape->root_count; i++)
         out[i] = work[tape->roots[i]];
 }

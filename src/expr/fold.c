@@ -6,16 +6,6 @@
 /* Arithmetic whose exact result would be longer than this is left to floating point. */
 enum { FOLDED_BITS_LIMIT = 16384 };
 
-Expr expr_integer(ExprGraph *graph, long value)
-{
-    mpq_t rational;
-    mpq_init(rational);
-    mpq_set_si(rational, value, 1);
-    Expr expr = expr_rational(graph, rational);
-    mpq_clear(rational);
-    return expr;
-}
-
 bool expr_equals(const ExprGraph *graph, Expr expr, long value)
 {
     mpq_srcptr rational = expr_as_rational(graph, expr);
@@ -24,7 +14,8 @@ bool expr_equals(const ExprGraph *graph, Expr expr, long value)
 
 bool expr_is_zero(const ExprGraph *graph, Expr expr)
 {
-    return expr_equals(graph, expr, 0);
+    mpq_srcptr rational = expr_as_rational(graph, expr);
+    return rational && mpq_sgn(rational) == 0;
 }
 
 bool expr_varies(const ExprGraph *graph, Expr expr)

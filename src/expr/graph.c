@@ -19,6 +19,8 @@ typedef struct {
     char text[];
 } Number;
 
+enum { SMALL_INTEGER = 4 };
+
 struct ExprGraph {
     ExprNode *nodes;
     size_t count;
@@ -28,6 +30,8 @@ struct ExprGraph {
     size_t table_count;
     Expr *slots; /* open addressing, never more than half full */
     size_t slot_count;
+    /* Algebra asks for these all the time. Each is 1 more than the node, or 0 until it is made. */
+    Expr small[2 * SMALL_INTEGER + 1];
 };
 
 static bool commutes(Op op)
@@ -218,6 +222,21 @@ Expr expr_rational(ExprGraph *graph, mpq_srcptr value)
     *APPEND(graph->numbers, graph->number_count) = number;
     node.value = nearest_double(value);
     return intern(graph, &node);
+}
+
+Expr expr_integer(ExprGraph *graph, long value)
+{
+    Expr *known = labs(value) <= SMALL_INTEGER ? &graph->small[SMALL_INTEGER + value] : NULL;
+    if (known && *known)
+        return *known - 1;
+    mpq_t rational;
+    mpq_init(rational);
+    mpq_set_si(rational, value, 1);
+    Expr expr = expr_rational(graph, rational);
+    mpq_clear(rational);
+    if (known)
+        *known = expr + 1;
+    return expr;
 }
 
 mpq_srcptr expr_as_rational(const ExprGraph *graph, Expr expr)

@@ -32,6 +32,8 @@ static double sech(double x)
     .unary_mpfr = (mpfr), .rule = RULE_LEVEL, .lead = (halves), .cycles = ARITHMETIC_CYCLES
 
 #define RESERVED OPERATION_RESERVED
+#define ODD OPERATION_ODD
+#define EVEN OPERATION_EVEN
 
 const Operation op_table[] = {
     [OP_NUMBER] = {"number", .rule = RULE_CONSTANT},
@@ -47,16 +49,16 @@ const Operation op_table[] = {
         .binary_mpfr = mpfr_sub, .rule = RULE_SUB, .cycles = ARITHMETIC_CYCLES},
     [OP_MUL] = {"*", 2,
         .notation = {"@0*@1", "@0 \\, @1", BINDS_PRODUCT, {BINDS_SIGN, BINDS_PRODUCT}},
-        .binary_mpfr = mpfr_mul, .rule = RULE_MUL, .cycles = ARITHMETIC_CYCLES},
+        .binary_mpfr = mpfr_mul, .rule = RULE_MUL, .cycles = ARITHMETIC_CYCLES, .traits = ODD},
     [OP_DIV] = {"/", 2,
         .notation = {"@0/@1", "\\frac{#0}{#1}", BINDS_PRODUCT, {BINDS_SIGN, BINDS_POWER}},
-        .binary_mpfr = mpfr_div, .rule = RULE_DIV, .cycles = DIVISION_CYCLES},
+        .binary_mpfr = mpfr_div, .rule = RULE_DIV, .cycles = DIVISION_CYCLES, .traits = ODD},
     [OP_POW] = {"^", 2, .notation = {"@0^@1", "{@0}^{#1}", BINDS_POWER, {BINDS_ATOM, BINDS_ATOM}},
         .c_name = "pow", .binary = pow, .binary_mpfr = mpfr_pow,
         .differential = "u^v*(v/u*du + log(u)*dv)",
         .cycles = ARITHMETIC_CYCLES}, /* nearly always a square */
     [OP_NEG] = {"-", 1, .notation = {"-@0", "-@0", BINDS_SIGN, {BINDS_PRODUCT}},
-        .unary_mpfr = mpfr_neg, .rule = RULE_NEG, .cycles = 1},
+        .unary_mpfr = mpfr_neg, .rule = RULE_NEG, .cycles = 1, .traits = ODD},
     [OP_BRANCH] = {"branch", 3,
         .notation = {"((1 + sign(@0))*@1 + (1 - sign(@0))*@2)/2",
                      "\\begin{cases} #1 & @0 > 0 \\\\ #2 & @0 < 0 \\end{cases}",
@@ -84,9 +86,9 @@ const Operation op_table[] = {
     [OP_IF] = {"if", 3, .is_function = true, .traits = OPERATION_LOGICAL},
 
     [OP_SIN] = {LIBM(sin, "\\sin(@0)", "cos(u)*du"), .cycles = FUNCTION_CYCLES,
-        .traits = RESERVED | OPERATION_PERIODIC | OPERATION_OWN_KERNEL},
+        .traits = ODD | RESERVED | OPERATION_PERIODIC | OPERATION_OWN_KERNEL},
     [OP_COS] = {LIBM(cos, "\\cos(@0)", "-(sin(u)*du)"), .cycles = FUNCTION_CYCLES,
-        .traits = RESERVED | OPERATION_PERIODIC | OPERATION_OWN_KERNEL},
+        .traits = EVEN | RESERVED | OPERATION_PERIODIC | OPERATION_OWN_KERNEL},
     [OP_SQRT] = {LIBM(sqrt, "\\sqrt{@0}", "du/(2*sqrt(u))"), .cycles = DIVISION_CYCLES,
         .traits = RESERVED, .rule = RULE_SQRT},
     [OP_EXP] = {LIBM(exp, "\\exp(@0)", "exp(u)*du"), .cycles = FUNCTION_CYCLES,
@@ -97,7 +99,7 @@ const Operation op_table[] = {
         .notation = {"hypot(@0, @1)", "\\operatorname{hypot}(@0, @1)", .binds = BINDS_ATOM},
         .c_name = "hypot", .binary = hypot, .binary_mpfr = mpfr_hypot,
         .differential = "u/hypot(u, v)*du + v/hypot(u, v)*dv", .in_roots = "sqrt(u^2 + v^2)",
-        .cycles = FUNCTION_CYCLES},
+        .cycles = FUNCTION_CYCLES, .traits = EVEN},
 
     [OP_FLOOR] = {ROUNDING(floor, "\\left\\lfloor @0 \\right\\rfloor", floor, mpfr_rint_floor, 0)},
     [OP_MOD] = {"mod", 2, .is_function = true},
@@ -124,18 +126,19 @@ const Operation op_table[] = {
     {ROUNDING(round, "\\operatorname{round}(@0)", rint, mpfr_rint_roundeven, 1)},
 
     {LIBM(cosh, "\\cosh(@0)", "sinh(u)*du"), .cycles = FUNCTION_CYCLES,
-        .traits = RESERVED | OPERATION_SATURATES | OPERATION_POSITIVE},
-    {LIBM(sinh, "\\sinh(@0)", "cosh(u)*du"), .cycles = FUNCTION_CYCLES, .traits = RESERVED},
+        .traits = EVEN | RESERVED | OPERATION_SATURATES | OPERATION_POSITIVE},
+    {LIBM(sinh, "\\sinh(@0)", "cosh(u)*du"), .cycles = FUNCTION_CYCLES, .traits = ODD | RESERVED},
     {LIBM(tanh, "\\tanh(@0)", "(1 - tanh(u)^2)*du"), .cycles = FUNCTION_CYCLES,
-        .traits = RESERVED | OPERATION_SATURATES},
+        .traits = ODD | RESERVED | OPERATION_SATURATES},
     {LIBM(tan, "\\tan(@0)", "(1 + tan(u)^2)*du"), .cycles = FUNCTION_CYCLES,
-        .traits = RESERVED | OPERATION_PERIODIC, .pole = "cos(u)"},
+        .traits = ODD | RESERVED | OPERATION_PERIODIC, .pole = "cos(u)"},
     {LIBM(asin, "\\arcsin(@0)", "du/sqrt(1 - u^2)"), .cycles = FUNCTION_CYCLES,
-        .traits = RESERVED},
+        .traits = ODD | RESERVED},
     {LIBM(acos, "\\arccos(@0)", "-(du/sqrt(1 - u^2))"), .cycles = FUNCTION_CYCLES,
         .traits = RESERVED},
-    {LIBM(atan, "\\arctan(@0)", "du/(1 + u^2)"), .cycles = FUNCTION_CYCLES, .traits = RESERVED},
-    {"atan2", 2, .is_function = true, .traits = RESERVED,
+    {LIBM(atan, "\\arctan(@0)", "du/(1 + u^2)"), .cycles = FUNCTION_CYCLES,
+        .traits = ODD | RESERVED},
+    {"atan2", 2, .is_function = true, .traits = OPERATION_TELLS_ZEROS | RESERVED,
         .notation = {"atan2(@0, @1)", "\\operatorname{atan2}(@0, @1)", .binds = BINDS_ATOM},
         .c_name = "atan2", .binary = atan2, .binary_mpfr = mpfr_atan2,
         .differential = "(v*du - u*dv)/(u^2 + v^2)", .cycles = FUNCTION_CYCLES},
@@ -145,17 +148,18 @@ const Operation op_table[] = {
     {LIBM(expm1, "\\operatorname{expm1}(@0)", "exp(u)*du"), .cycles = FUNCTION_CYCLES,
         .traits = OPERATION_SATURATES},
     {LIBM(cbrt, "\\operatorname{cbrt}(@0)", "du/(3*cbrt(u)^2)"), .cycles = FUNCTION_CYCLES,
-        .in_roots = "sign(u)*abs(u)^(1/3)"},
+        .in_roots = "sign(u)*abs(u)^(1/3)", .traits = ODD},
     {LIBM(erf, "\\operatorname{erf}(@0)", "2/sqrt(pi)*exp(-u^2)*du"), .cycles = FUNCTION_CYCLES,
-        .traits = OPERATION_SATURATES},
-    {LIBM(asinh, "\\operatorname{arsinh}(@0)", "du/hypot(1, u)"), .cycles = FUNCTION_CYCLES},
+        .traits = ODD | OPERATION_SATURATES},
+    {LIBM(asinh, "\\operatorname{arsinh}(@0)", "du/hypot(1, u)"), .cycles = FUNCTION_CYCLES,
+        .traits = ODD},
     {LIBM(acosh, "\\operatorname{arcosh}(@0)", "du/(sqrt(u - 1)*sqrt(u + 1))"),
         .cycles = FUNCTION_CYCLES},
     {LIBM(atanh, "\\operatorname{artanh}(@0)", "du/((1 - u)*(1 + u))"), .cycles = FUNCTION_CYCLES,
-        .pole = "(1 - u)*(1 + u)"},
+        .pole = "(1 - u)*(1 + u)", .traits = ODD},
     /* Not 1/cosh(u), whose slope is infinity over infinity far out in a pulse's tails. */
     {LIBM(sech, "\\operatorname{sech}(@0)", "-(sech(u)*tanh(u)*du)"), .cycles = FUNCTION_CYCLES,
-        .traits = OPERATION_SATURATES | OPERATION_POSITIVE | OPERATION_OWN_KERNEL},
+        .traits = EVEN | OPERATION_SATURATES | OPERATION_POSITIVE | OPERATION_OWN_KERNEL},
 
     {DEFINED(sec, 1, "1/cos(u)")},
     {DEFINED(csc, 1, "1/sin(u)")},
@@ -182,11 +186,6 @@ const Operation op_table[] = {
 const size_t operation_count = COUNT_OF(op_table);
 _Static_assert(COUNT_OF(op_table) < OP_COUNT, "raise OP_COUNT");
 
-int op_arity(Op op)
-{
-    return op_table[op].arity;
-}
-
 bool op_is_branch(Op op)
 {
     return op_table[op].rule == RULE_BRANCH;
@@ -195,6 +194,11 @@ bool op_is_branch(Op op)
 bool op_is_staircase(Op op)
 {
     return op_table[op].traits & OPERATION_STAIRCASE;
+}
+
+bool op_compares(Op op)
+{
+    return op_table[op].tie != 0 || op_is_staircase(op);
 }
 
 int op_side(Op op, int sign)

@@ -95,6 +95,10 @@ enum {
     OPERATION_LOGICAL = 1 << 6,    /* condition.h builds it */
     /* It gives a whole number, its level, which changes at thresholds of its first operand. */
     OPERATION_STAIRCASE = 1 << 7,
+    /* Changing the sign of any one operand changes that of its value, or leaves the value. */
+    OPERATION_ODD = 1 << 8,
+    OPERATION_EVEN = 1 << 9,
+    OPERATION_TELLS_ZEROS = 1 << 10, /* -0 and 0 give finite values that differ */
 };
 
 /* Formulas are in the language of expressions. Their operands are u, v and w, with the
@@ -129,9 +133,15 @@ typedef struct {
 extern const Operation op_table[];
 extern const size_t operation_count;
 
-int op_arity(Op op);
+static inline int op_arity(Op op)
+{
+    return op_table[op].arity;
+}
+
 bool op_is_branch(Op op);
 bool op_is_staircase(Op op);
+/* Whether its value jumps where its first operand meets a threshold exactly. */
+bool op_compares(Op op);
 /* The side that a branch takes where g has this sign: 1 above, -1 below, or 0 for their mean. */
 int op_side(Op op, int sign);
 

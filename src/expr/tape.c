@@ -12,6 +12,9 @@ typedef struct {
     } * derived;
 } TapeBuilder;
 
+const ExprNode tape_one = {
+    .op = OP_NUMBER, .operand = {EXPR_NONE, EXPR_NONE, EXPR_NONE}, .number = "1", .value = 1};
+
 static Expr record(TapeBuilder *recorder, ExprNode node, Expr origin)
 {
     Tape *tape = &recorder->tape;
@@ -67,9 +70,7 @@ static Expr record_power(TapeBuilder *recorder, Expr base, long halves)
         product = record_times(recorder, product, record_root(recorder, base));
     if (halves > 0)
         return product;
-    ExprNode one = {
-        .op = OP_NUMBER, .operand = {EXPR_NONE, EXPR_NONE, EXPR_NONE}, .number = "1", .value = 1};
-    return record_part(recorder, OP_DIV, record(recorder, one, EXPR_NONE), product);
+    return record_part(recorder, OP_DIV, record(recorder, tape_one, EXPR_NONE), product);
 }
 
 /* Twice the exponent of a power that is to be unrolled; 0 for any other node. */
@@ -136,6 +137,29 @@ static Expr record_finite_power(TapeBuilder *recorder, Expr power)
     return record_part(recorder, OP_POW, node.operand[0], record(recorder, exponent, EXPR_NONE));
 }
 
+/* As far as `depth` additions down show. */
+static bool is_sum_of_squares(const Tape *tape, Expr i, int depth)
+{
+    const ExprNode *node = &tape->nodes[i];
+    if (node->op == OP_ADD)
+        return depth > 0 && is_sum_of_squares(tape, node->operand[0], depth - 1) &&
+               is_sum_of_squares(tape, node->operand[1], depth - 1);
+    return node->op == OP_MUL ? node->operand[0] == node->operand[1]
+                              : node->op == OP_NUMBER && node->value >= 0;
+}
+
+/* sqrt(s)^3 is s*sqrt(s), which is quicker and rounds less. An even power would lose its root,
+ * which is what has no value where s < 0. */
+static Expr record_any_power(TapeBuilder *recorder, Expr base, long halves)
+{
+    enum { SUM_DEPTH = 4 };
+    ExprNode root = recorder->tape.nodes[base];
+    bool of_square = root.op == OP_SQRT && halves % 2 == 0 &&
+                     (halves % 4 || is_sum_of_squares(&recorder->tape, root.operand[0], SUM_DEPTH));
+    return of_square ? record_power(recorder, root.operand[0], halves / 2)
+                     : record_power(recorder, base, halves);
+}
+
 /* `placed` gives the tape's number for each earlier node of `used`. */
 static Expr record_node(TapeBuilder *recorder, Expr expr, const Subgraph *used, const Expr *placed)
 {
@@ -149,7 +173,7 @@ static Expr record_node(TapeBuilder *recorder, Expr expr, const Subgraph *used, 
             node.operand[k] = record_finite_power(recorder, node.operand[k]);
     if (!halves)
         return record(recorder, node, expr);
-    Expr power = record_power(recorder, node.operand[0], halves);
+    Expr power = record_any_power(recorder, node.operand[0], halves);
     if (recorder->tape.origin[power] == EXPR_NONE) {
         recorder->tape.origin[power] = expr;
         return power;

@@ -20,6 +20,9 @@ typedef struct {
     size_t root_count;
 } Tape;
 
+/* The number 1, for the tapes that need it where the graph has none. */
+extern const ExprNode tape_one;
+
 /* Only reads the graph, so threads may call it together. */
 Tape tape_new(const ExprGraph *graph, const Expr *roots, size_t root_count);
 void tape_free(Tape *tape);

@@ -103,10 +103,10 @@ static void add_typed_equations(Page *page)
                system->velocity[pair] != state)
             pair++;
         if (pair == system->dof || !velocity_name_is_implied(system, pair))
-            add_line(page, MOTION, derivative_name(page, state, 1), system->rhs[state]);
+            add_line(page, MOTION, derivative_name(page, state, 1), system->typed_rhs[state]);
         else if (system->velocity[pair] == state)
             add_line(page, MOTION, derivative_name(page, system->position[pair], 2),
-                     system->rhs[state]);
+                     system->typed_rhs[state]);
     }
 }
 

@@ -47,6 +47,7 @@ void system_use_elapsed_time(System *system, Expr start, bool backward)
         expr_binary(graph, backward ? OP_SUB : OP_ADD, start, expr_leaf(graph, OP_TIME, 0));
 
     shift_rates(system, system->rhs);
+    shift_rates(system, system->typed_rhs);
     shift_rates(system, system->canonical.rhs);
     shift(system, system->canonical.from_state, system->dim);
     shift(system, system->canonical.to_state, system->dim);

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/memory.h"
+#include "expr/opposites.h"
 
 static const char *const energy_keys[] = {"energy", "kinetic", "potential"};
 
@@ -148,4 +149,8 @@ void equations_read(Builder *builder)
         pair_states(builder);
     builder_learn_rates(builder);
     read_energy(builder);
+    if (builder_failed(builder))
+        return;
+    system->typed_rhs = duplicate(system->rhs, system->dim, sizeof *system->rhs);
+    expr_share_opposites(system->graph, system->rhs, system->dim);
 }

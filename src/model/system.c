@@ -237,6 +237,7 @@ void system_free(System *system)
         system->text,
         system->symbols,
         system->rhs,
+        system->typed_rhs,
         system->time_unit,
         system->position,
         system->velocity,

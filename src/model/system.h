@@ -148,6 +148,7 @@ typedef struct {
      * for q'' unless that is unreadable. NULL but for [lagrangian]. */
     Expr *mass, *forces, *accelerations;
     Expr readable_energies[2]; /* kinetic and potential, if there is a `mass` */
+    Expr *typed_rhs; /* `rhs` before its opposites were shared. NULL but for [equations] */
     /* `rhs` for people to read. NULL but for [hamiltonian], whose states are q and then p. */
     Expr *hamiltons_equations;
     Comparison *comparisons;

@@ -1,5 +1,5 @@
 /* What deriving the equations from a Lagrangian costs: at run time, against the double pendulum
- * written by hand, and before the run, for a chain of ten links. */
+ * and five bodies written by hand, and before the run, for a chain of ten links. */
 #include "support/check.h"
 
 #include <stdio.h>
@@ -49,20 +49,37 @@ static const char rk4[] = "void step(real t, real h, real y[DIM])\n"
                           "}\n";
 
 /* All are a user's stepper around the same RK4, so they share the kernel's sine and flags. */
-static const struct {
+typedef struct {
     const char *name, *definition, *slope;
-} contenders[] = {
-    {"derived", "#define slope rhs", ""},
-    {"by hand, three angles",
-     "#define ANGLES scalar_sincos(y[0] - y[1], &s, &c); s1 = scalar_sin(y[0]); "
-     "s2 = scalar_sin(y[1])",
-     by_hand},
-    {"by hand, two angles",
-     "#define ANGLES real c1, c2; scalar_sincos(y[0], &s1, &c1); scalar_sincos(y[1], &s2, &c2); "
-     "s = fused(s1, c2, -c1 * s2); c = fused(c1, c2, s1 * s2)",
-     by_hand},
-};
-enum { CONTENDERS = COUNT_OF(contenders) };
+} Contender;
+
+enum { MOST_CONTENDERS = 3 };
+
+/* One root and one division for each pair. X(k, i) is the state of body i's coordinate k, and V its
+ * velocity's. */
+static const char bodies_by_hand[] =
+    "real mass[] = {1, 2, 3, 4, 5};\n"
+    "#define EVERY(i, from, to) _Pragma(\"GCC unroll 5\") for (int i = from; i < to; i++)\n"
+    "static __attribute__((noinline)) void slope(real t, const real *y, real *out)\n"
+    "{\n"
+    "    real pull[3][5] = {0};\n"
+    "    EVERY(i, 0, 5) EVERY(j, i + 1, 5) {\n"
+    "        real d[3];\n"
+    "        EVERY(k, 0, 3) d[k] = y[X(k, j)] - y[X(k, i)];\n"
+    "        real square = scalar_muladd(d[2], d[2], scalar_muladd(d[1], d[1], d[0] * d[0]));\n"
+    "        real inverse = 1 / (square * scalar_sqrt(square));\n"
+    "        EVERY(k, 0, 3) {\n"
+    "            pull[k][i] = scalar_muladd(mass[j] * inverse, d[k], pull[k][i]);\n"
+    "            pull[k][j] = scalar_muladd(-(mass[i] * inverse), d[k], pull[k][j]);\n"
+    "        }\n"
+    "    }\n"
+    "    EVERY(k, 0, 3) EVERY(i, 0, 5) out[X(k, i)] = y[V(k, i)], out[V(k, i)] = pull[k][i];\n"
+    "}\n";
+
+#define BODIES                                                                         \
+    "[indices]\ni, j = 1..5\n[parameters]\nm[i] = i\n[definitions]\n"                  \
+    "r[i, j] = sqrt((x[i] - x[j])^2 + (y[i] - y[j])^2 + (z[i] - z[j])^2)\n[initial]\n" \
+    "x[i] = 3*i*sin(i)\ny[i] = 3*i*cos(i)\nz[i] = sin(3*i)\nx[i]' = 0\ny[i]' = 0\nz[i]' = 0\n"
 
 static double seconds_per_evaluation(Trial *trial)
 {
@@ -73,33 +90,72 @@ static double seconds_per_evaluation(Trial *trial)
     return trial->outcome.seconds / (4 * (double)trial->outcome.counts.steps);
 }
 
-static void the_derived_double_pendulum_is_as_fast_as_a_hand_written_one(void **state)
+/* The first contender is the system's own right-hand side. */
+static void race(const char *system, const Contender *contenders, int count)
 {
-    (void)state;
-    Method steppers[CONTENDERS];
-    Trial *trials[CONTENDERS];
-    char *sources[CONTENDERS];
-    double best[CONTENDERS];
-    for (int i = 0; i < CONTENDERS; i++) {
+    Method steppers[MOST_CONTENDERS];
+    Trial *trials[MOST_CONTENDERS];
+    char *sources[MOST_CONTENDERS];
+    double best[MOST_CONTENDERS], best_by_hand = INFINITY;
+    for (int i = 0; i < count; i++) {
         sources[i] = string_printf("%s\n%s%s", contenders[i].definition, contenders[i].slope, rk4);
         steppers[i] =
             (Method){.name = "own", .source = "own.c", .engine = ENGINE_USER_C, .data = sources[i]};
-        trials[i] = trial_new("double", NULL, (Scheme){.method = &steppers[i]});
+        trials[i] = trial_new(system, NULL, (Scheme){.method = &steppers[i]});
         best[i] = INFINITY;
     }
     for (int round = 0; round < ROUNDS; round++)
-        for (int i = 0; i < CONTENDERS; i++)
+        for (int i = 0; i < count; i++)
             best[i] = fmin(best[i], seconds_per_evaluation(trials[i]));
-    for (int i = CONTENDERS - 1; i >= 0; i--) {
+    for (int i = count - 1; i >= 0; i--) {
         printf("%-22s %5.1f ns an evaluation\n", contenders[i].name, 1e9 * best[i]);
         for (size_t k = 0; k < trials[0]->system->dim; k++)
             CHECK_NEAR(trials[i]->final[k].hi, trials[0]->final[k].hi, 1e-10);
+        if (i > 0)
+            best_by_hand = fmin(best_by_hand, best[i]);
         trial_free(trials[i]);
         free(sources[i]);
     }
-    double ratio = best[0] / fmin(best[1], best[2]);
+    double ratio = best[0] / best_by_hand;
     printf("derived / best by hand: %.2f (target: at most %g)\n", ratio, MOST_RATIO);
     assert_true(ratio <= MOST_RATIO);
+}
+
+static void the_derived_double_pendulum_is_as_fast_as_a_hand_written_one(void **state)
+{
+    (void)state;
+    static const Contender contenders[] = {
+        {"derived", "#define slope rhs", ""},
+        {"by hand, three angles",
+         "#define ANGLES scalar_sincos(y[0] - y[1], &s, &c); s1 = scalar_sin(y[0]); "
+         "s2 = scalar_sin(y[1])",
+         by_hand},
+        {"by hand, two angles",
+         "#define ANGLES real c1, c2; scalar_sincos(y[0], &s1, &c1); scalar_sincos(y[1], &s2, &c2);"
+         " s = fused(s1, c2, -c1 * s2); c = fused(c1, c2, s1 * s2)",
+         by_hand},
+    };
+    race("double", contenders, COUNT_OF(contenders));
+}
+
+static void five_bodies_are_too_however_they_are_typed(void **state)
+{
+    (void)state;
+    static const Contender equations[] = {
+        {"bodies, as equations", "#define slope rhs", ""},
+        {"by hand", "#define X(k, i) (2 * (5 * k + i))\n#define V(k, i) (X(k, i) + 1)",
+         bodies_by_hand}};
+    race(BODIES "[equations]\nx[i]'' = sum(j, m[j]*(x[j] - x[i])/r[i, j]^3, j != i)\n"
+                "y[i]'' = sum(j, m[j]*(y[j] - y[i])/r[i, j]^3, j != i)\n"
+                "z[i]'' = sum(j, m[j]*(z[j] - z[i])/r[i, j]^3, j != i)\n",
+         equations, COUNT_OF(equations));
+    static const Contender lagrangian[] = {
+        {"bodies, derived", "#define slope rhs", ""},
+        {"by hand", "#define X(k, i) (5 * k + i)\n#define V(k, i) (X(k, i) + 15)", bodies_by_hand}};
+    race(BODIES "[lagrangian]\ncoordinates = x[i], y[i], z[i]\n"
+                "kinetic = sum(i, m[i]*(x[i]'^2 + y[i]'^2 + z[i]'^2)/2)\n"
+                "potential = -sum(i, sum(j, m[i]*m[j]/r[i, j], j > i))\n",
+         lagrangian, COUNT_OF(lagrangian));
 }
 
 static void a_chain_goes_from_text_to_a_running_kernel_in_seconds(void **state)
@@ -129,6 +185,7 @@ int main(void)
     free(empty_cache);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_derived_double_pendulum_is_as_fast_as_a_hand_written_one),
+        cmocka_unit_test(five_bodies_are_too_however_they_are_typed),
         cmocka_unit_test(a_chain_goes_from_text_to_a_running_kernel_in_seconds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,8 +4,10 @@
 #include "base/memory.h"
 #include "expr/grammar.h"
 #include "expr/multiprecision.h"
+#include "expr/opposites.h"
 #include "expr/parse.h"
 #include "expr/print.h"
+#include "expr/reciprocals.h"
 #include "expr/simplify.h"
 #include "expr/speed.h"
 #include "expr/subgraph.h"
@@ -300,6 +302,96 @@ static void deep_and_shared_graphs_pass_through_everything(void **state)
     free(text);
 }
 
+static double double_value_of(const Bench *bench, const Tape *tape, size_t root)
+{
+    double at[INPUTS], out[2], *work = allocate(tape->count, sizeof *work);
+    for (int i = 0; i < INPUTS; i++)
+        at[i] = mpfr_get_d(bench->point + i, MPFR_RNDN);
+    tape_evaluate(tape, at[AT_T], at + AT_X, at + AT_K, work, out);
+    free(work);
+    return out[root];
+}
+
+/* Two random expressions, the same but that one has x - y and the other y - x in place of x. */
+static void sharing_opposites_changes_no_bit(void **state)
+{
+    Bench *bench = *state;
+    Expr y = bench->leaves[AT_Y];
+    Expr sides[2][2] = {{parsed(bench, NULL, "x - y"), y}, {parsed(bench, NULL, "y - x"), y}};
+    int changed = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        Expr expr = tame_expr(bench, true), typed[2], shared[2];
+        for (int i = 0; i < 2; i++)
+            expr_substitute(bench->graph, &expr, 1, sides[i], &typed[i]);
+        memcpy(shared, typed, sizeof typed);
+        expr_share_opposites(bench->graph, shared, 2);
+        changed += shared[1] != typed[1];
+        Tape before = tape_new(bench->graph, typed, 2), after = tape_new(bench->graph, shared, 2);
+        for (size_t i = 0; i < 2; i++) {
+            double old = double_value_of(bench, &before, i),
+                   new = double_value_of(bench, &after, i);
+            CHECK(old == new || !isfinite(old), "%s became %s: %.17g, not %.17g",
+                  text_of(bench, typed[i]), text_of(bench, shared[i]), new, old);
+        }
+        tape_free(&before);
+        tape_free(&after);
+    }
+    assert_true(changed > TRIALS / 10);
+}
+
+static void a_pair_takes_each_costly_operation_once(void **state)
+{
+    static const struct {
+        const char *first, *second;
+        Op op;
+        int count;
+    } cases[] = {
+        {"(y - x)/sqrt((x - y)^2 + t^2)^3", "(x - y)/sqrt((y - x)^2 + t^2)^3", OP_SQRT, 1},
+        {"k*sin(y - x)", "sin(x - y)", OP_SIN, 1},
+        {"exp(-hypot(x - y, t))", "exp(-hypot(y - x, t))", OP_EXP, 1},
+        {"tanh((x - y)/k)", "tanh((y - x)/k)", OP_DIV, 1},
+        {"x/(1 + t) + y/(1 + t)", "k/(1 + t)", OP_DIV, 1},
+        {"x/(1 + t) + y/(1 + t)", "if(k/(1 + t) > 1, x, y)", OP_DIV, 3}, /* compared as typed */
+        {"atan2(x - y, t)", "atan2(y - x, t)", OP_SUB, 2},               /* pi or -pi at x = y */
+        {"sqrt(x + y)^3", "x", OP_MUL, 1},
+    };
+    Bench *bench = *state;
+    const double point[INPUTS] = {0.3, 1.7, 0.4, 2.1};
+    for (int i = 0; i < INPUTS; i++)
+        mpfr_set_d(bench->point + i, point[i], MPFR_RNDN);
+    for (size_t c = 0; c < COUNT_OF(cases); c++) {
+        Expr typed[] = {parsed(bench, NULL, cases[c].first), parsed(bench, NULL, cases[c].second)};
+        Expr roots[] = {typed[0], typed[1]};
+        expr_share_opposites(bench->graph, roots, 2);
+        Tape tape = tape_new(bench->graph, roots, 2);
+        tape_share_reciprocals(&tape);
+        int count = 0;
+        for (size_t i = 0; i < tape.count; i++)
+            count += tape.nodes[i].op == cases[c].op;
+        CHECK(count == cases[c].count, "%s: %d of %s", cases[c].second, count,
+              op_table[cases[c].op].name);
+        for (size_t i = 0; i < 2; i++)
+            CHECK_NEAR(double_value_of(bench, &tape, i), value_of(bench, typed[i]), 1e-15);
+        tape_free(&tape);
+    }
+}
+
+static void a_power_of_a_root_keeps_its_value_and_its_domain(void **state)
+{
+    Bench *bench = *state;
+    mpfr_set_si(bench->point + AT_X, 3, MPFR_RNDN);
+    mpfr_set_si(bench->point + AT_Y, -4, MPFR_RNDN);
+    for (long n = -7; n <= 7; n++) {
+        Expr exponent = expr_integer(bench->graph, n);
+        Expr five = parsed(bench, NULL, "sqrt(x^2 + y^2)"),
+             none = parsed(bench, NULL, "sqrt(x + y)");
+        CHECK_NEAR(value_of(bench, expr_binary(bench->graph, OP_POW, five, exponent)),
+                   pow(5, (double)n), 1e-15 * pow(5, (double)n));
+        assert_true(n == 0 ||
+                    isnan(value_of(bench, expr_binary(bench->graph, OP_POW, none, exponent))));
+    }
+}
+
 int main(void)
 {
 #define ON_BENCH(test) cmocka_unit_test_setup_teardown(test, bench_new, bench_free)
@@ -310,6 +402,9 @@ int main(void)
         ON_BENCH(doubles_agree_with_mpfr),
         ON_BENCH(identities_and_cancellations_are_found),
         ON_BENCH(a_switch_and_its_negative_are_one_node),
+        ON_BENCH(sharing_opposites_changes_no_bit),
+        ON_BENCH(a_pair_takes_each_costly_operation_once),
+        ON_BENCH(a_power_of_a_root_keeps_its_value_and_its_domain),
         ON_BENCH(the_flat_side_of_a_root_has_no_slope),
         ON_BENCH(deep_and_shared_graphs_pass_through_everything),
     };

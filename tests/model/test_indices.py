@@ -53,6 +53,21 @@ class KnownAnswers(e2e.TestCase):
         for state, value in truth.items():
             self.assertAlmostEqual(float(row[f"final_{state}"]), value, delta=1e-9)
 
+    def test_equations_are_shown_as_typed_though_pairs_share_their_sines(self):
+        self.write("pair.ini", """
+            [experiment]
+            duration = 1
+            [indices]
+            i, j = 1..2
+            [equations]
+            a[i]' = sum(j, sin(a[j] - a[i]), j != i)
+            [initial]
+            a[i] = i
+            """)
+        shown = self.pendulab("show", "pair.ini").stdout
+        self.assertIn("a[1]' = sin(a[2] - a[1])", shown)
+        self.assertIn("a[2]' = sin(a[1] - a[2])", shown)
+
     def test_a_ring_swings_at_its_mode_frequency_however_it_is_typed(self):
         omega = 2 * math.sin(math.pi / 5)
         potential = "sum(i, (x[mod(i + 1, N)] - x[i])^2/2)"
