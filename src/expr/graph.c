@@ -226,16 +226,16 @@ Expr expr_rational(ExprGraph *graph, mpq_srcptr value)
 
 Expr expr_integer(ExprGraph *graph, long value)
 {
-    Expr *known = labs(value) <= SMALL_INTEGER ? &graph->small[SMALL_INTEGER + value] : NULL;
-    if (known && *known)
-        return *known - 1;
+    bool small = value >= -SMALL_INTEGER && value <= SMALL_INTEGER;
+    if (small && graph->small[SMALL_INTEGER + value])
+        return graph->small[SMALL_INTEGER + value] - 1;
     mpq_t rational;
     mpq_init(rational);
     mpq_set_si(rational, value, 1);
     Expr expr = expr_rational(graph, rational);
     mpq_clear(rational);
-    if (known)
-        *known = expr + 1;
+    if (small)
+        graph->small[SMALL_INTEGER + value] = expr + 1;
     return expr;
 }
 

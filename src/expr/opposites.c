@@ -6,7 +6,7 @@
 typedef struct {
     Expr expr;
     bool negative;
-} Signed;
+} SignedExpr;
 
 typedef struct {
     ExprGraph *graph;
@@ -14,23 +14,23 @@ typedef struct {
     size_t known;
 } OppositeSearch;
 
-static Expr with_sign(ExprGraph *graph, Signed value)
+static Expr with_sign(ExprGraph *graph, SignedExpr value)
 {
     return value.negative ? expr_neg(graph, value.expr) : value.expr;
 }
 
-static Signed difference(const OppositeSearch *search, Expr a, Expr b)
+static SignedExpr difference(const OppositeSearch *search, Expr a, Expr b)
 {
     Expr opposite = graph_find(search->graph, OP_SUB, b, a);
     if (opposite < search->known && search->in_use[opposite])
-        return (Signed){opposite, true};
-    return (Signed){expr_sub(search->graph, a, b), false};
+        return (SignedExpr){opposite, true};
+    return (SignedExpr){expr_sub(search->graph, a, b), false};
 }
 
-static Signed sum(const OppositeSearch *search, Signed a, Signed b)
+static SignedExpr sum(const OppositeSearch *search, SignedExpr a, SignedExpr b)
 {
     if (a.negative == b.negative)
-        return (Signed){expr_add(search->graph, a.expr, b.expr), a.negative};
+        return (SignedExpr){expr_add(search->graph, a.expr, b.expr), a.negative};
     return a.negative ? difference(search, b.expr, a.expr) : difference(search, a.expr, b.expr);
 }
 
@@ -45,15 +45,15 @@ static unsigned parity_of(const ExprGraph *graph, const ExprNode *node)
     return mpz_odd_p(mpq_numref(exponent)) ? OPERATION_ODD : OPERATION_EVEN;
 }
 
-static Signed rewrite(const OppositeSearch *search, Expr expr, const Signed *operands)
+static SignedExpr rewrite(const OppositeSearch *search, Expr expr, const SignedExpr *operands)
 {
     ExprGraph *graph = search->graph;
     ExprNode node = *graph_node(graph, expr);
     if (op_table[node.op].traits & OPERATION_TELLS_ZEROS)
-        return (Signed){expr, false};
+        return (SignedExpr){expr, false};
     if (node.op == OP_ADD || node.op == OP_SUB)
         return sum(search, operands[0],
-                   (Signed){operands[1].expr, operands[1].negative != (node.op == OP_SUB)});
+                   (SignedExpr){operands[1].expr, operands[1].negative != (node.op == OP_SUB)});
     unsigned parity = parity_of(graph, &node);
     bool changed = false, negative = false;
     for (int k = 0; k < op_arity(node.op); k++) {
@@ -62,21 +62,21 @@ static Signed rewrite(const OppositeSearch *search, Expr expr, const Signed *ope
         node.operand[k] = operand;
         negative ^= parity == OPERATION_ODD && operands[k].negative;
     }
-    return (Signed){changed ? expr_rebuild(graph, expr, node.operand) : expr, negative};
+    return (SignedExpr){changed ? expr_rebuild(graph, expr, node.operand) : expr, negative};
 }
 
 void expr_share_opposites(ExprGraph *graph, Expr *roots, size_t count)
 {
     OppositeSearch search = {.graph = graph};
     Subgraph used = subgraph_of(graph, roots, count);
-    Signed *results = allocate(used.count, sizeof *results);
+    SignedExpr *results = allocate(used.count, sizeof *results);
     for (size_t i = 0; i < used.count; i++) {
         const ExprNode *node = graph_node(graph, used.nodes[i]);
-        Signed operands[3] = {0};
+        SignedExpr operands[3] = {0};
         for (int k = 0; k < op_arity(node->op); k++)
             operands[k] = results[subgraph_index(&used, node->operand[k])];
         results[i] = node_varies(node) ? rewrite(&search, used.nodes[i], operands)
-                                       : (Signed){used.nodes[i], false};
+                                       : (SignedExpr){used.nodes[i], false};
         while (search.known <= results[i].expr)
             *APPEND(search.in_use, search.known) = false;
         search.in_use[results[i].expr] = true;

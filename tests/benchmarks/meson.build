@@ -25,6 +25,11 @@ benchmark(
 )
 
 benchmark(
+  'large-systems', executable('benchmark_large', 'large_systems.c', dependencies: test_support),
+  env: test_environment, timeout: 600,
+)
+
+benchmark(
   'own-stepper', python, args: files('own_stepper.py'), depends: pendulab, env: test_environment,
   timeout: 300,
 )

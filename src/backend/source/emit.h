@@ -35,10 +35,11 @@ typedef struct {
     /* If not NULL, branches follow the sides of these switches in sides[], and staircases the
      * levels that come after those. A side of 0 leaves either free. */
     const Switches *held;
-    bool compared;   /* the outputs are compared with thresholds, and so are computed as typed */
-    bool sparse;     /* outputs that are 0 are not written */
-    bool outline;    /* never inlined */
-    size_t *largest; /* raised to the function's number of operations */
+    bool compared;    /* the outputs are compared with thresholds, and so are computed as typed */
+    bool reciprocals; /* quotients may share them, as in expr/reciprocals.h */
+    bool sparse;      /* outputs that are 0 are not written */
+    bool outline;     /* never inlined */
+    size_t *most_values; /* raised to the number that a function in loops keeps on the stack */
 } Emitter;
 
 /* The place in sides[] of the switch that holds a branch with this condition, or -1. */

@@ -10,9 +10,9 @@
 #include "base/memory.h"
 #include "model/sliding/sliding.h"
 
-/* The optimiser's time grows faster than a function's length; so does the stack that packs need. */
-enum { LARGE_FUNCTION = 6000, HUGE_FUNCTION = 30000, INLINED_SINES_DIM = 12 };
-enum { UNROLLED_DIM = 12 }; /* as EACH has it, in kernel/steppers/run.h */
+enum { INLINED_SINES_DIM = 12 };
+enum { WIDE_VALUES = 30000 }; /* in one function: more would overfill the stack with wide packs */
+enum { UNROLLED_DIM = 12 };   /* as EACH has it, in kernel/steppers/run.h */
 
 static void define_settings(SourceWriter *writer, bool sanitized)
 {
@@ -118,7 +118,7 @@ static KernelSource write_source(System *system, const Scheme *scheme, bool can_
          sanitized = known && toolchain->sanitized;
     SourceWriter writer = write_parts(system, scheme, can_slide, sanitized,
                                       known ? toolchain->vector_bytes / 8 : 2, NULL);
-    if (writer.largest_function > HUGE_FUNCTION && writer.form.lanes > 2) {
+    if (writer.most_values > WIDE_VALUES && writer.form.lanes > 2) {
         source_writer_free(&writer);
         writer = write_parts(system, scheme, can_slide, sanitized, 2, NULL);
     }
@@ -129,9 +129,7 @@ static KernelSource write_source(System *system, const Scheme *scheme, bool can_
     KernelSource source = {
         .kernel = whole_kernel(&writer, common, writer.form.header,
                                writer.form.member_lanes ? "driver/ensemble.h" : "driver/single.h"),
-        .optimisation = writer.largest_function > HUGE_FUNCTION                 ? "-O0"
-                        : writer.largest_function > LARGE_FUNCTION || sanitized ? "-O1"
-                                                                                : "-O2",
+        .optimisation = sanitized ? "-O1" : "-O2",
     };
     if (engine->users_code) {
         source.user = user_unit(common, method);

@@ -10,7 +10,7 @@ typedef struct KernelSource {
     char *kernel;
     char *user;               /* the second translation unit, for a user's stepper; else NULL */
     const char *user_path;    /* borrowed from the method */
-    const char *optimisation; /* the compiler's flag: lower for a huge system */
+    const char *optimisation; /* the compiler's flag */
     bool unroll_user;         /* its loops over the states are short */
     /* That of the system's sliding form, for the runs that this one gives up; else NULL. */
     struct KernelSource *sliding;

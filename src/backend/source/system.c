@@ -100,6 +100,7 @@ static void write_for_stepper(SourceWriter *writer, Emitter emitter, const Expr 
     const Method *method = writer->scheme->method;
     bool jacobian = method->traits & METHOD_NEEDS_JACOBIAN;
     source_define(writer, "JACOBIAN", jacobian);
+    emitter.reciprocals = true;
     emit_function(&writer->body, &emitter, "model_rhs", rhs, writer->system->dim);
     if (jacobian)
         write_jacobian(writer, emitter);
@@ -245,7 +246,7 @@ void write_system(SourceWriter *writer)
         .constant_type = &real_type,
         .constants = &constants,
         .outline = precision == PRECISION_QUAD, /* its arithmetic is all calls anyway */
-        .largest = &writer->largest_function,
+        .most_values = &writer->most_values,
     };
 
     if (graph_table(system->graph, 0))

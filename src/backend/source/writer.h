@@ -9,10 +9,10 @@ typedef struct {
     System *system;
     const Scheme *scheme;
     Formulation form;
-    const CNames *names;     /* NULL, unless it is for people to read */
-    Text settings;           /* macros, which come before the headers */
-    Text body;               /* tables and functions */
-    size_t largest_function; /* in operations */
+    const CNames *names; /* NULL, unless it is for people to read */
+    Text settings;       /* macros, which come before the headers */
+    Text body;           /* tables and functions */
+    size_t most_values;  /* as in Emitter */
 } SourceWriter;
 
 void source_define(SourceWriter *writer, const char *name, size_t value);
