@@ -33,8 +33,8 @@ endforeach
 more_suites = {
   'long': ['cli/manual', 'method/against_scipy'],
   'exhaustive': [
-    'check/check', 'cli/random_kills', 'export/engines', 'measure/invariance',
-    'measure/lyapunov_widely', 'measure/trends', 'method/long_runs', 'report/step_formulas',
+    'check/check', 'cli/random_kills', 'export/engines', 'export/large_widely',
+    'measure/invariance', 'measure/lyapunov_widely', 'measure/trends', 'method/long_runs', 'report/step_formulas',
     'verdict/findings', 'verdict/shipped', 'verdict/theory', 'verdict/verdicts',
   ],
 }

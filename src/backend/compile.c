@@ -28,11 +28,13 @@ static bool is_kernel_header(const EmbeddedFile *file)
     "-fno-tree-vrp -fno-tree-pta -fno-dse --param=max-cselib-memory-locations=20 " \
     "--param=dse-max-alias-queries-per-store=8 "
 static const char lean_passes[] = LEAN_PASSES "--param=sccvn-max-alias-queries-per-access=100";
-/* For a draft or a large system. The further passes grow as the square of the values that are live
- * at once, and would gain a small kernel a few percent. */
+/* For a draft. The further passes grow as the square of the values that are live at once, and would
+ * gain a small kernel a few percent. The last flag brings back vzeroupper, without which calls to
+ * libm from vector code are many times slower. */
 static const char leaner_passes[] =
     LEAN_PASSES "--param=sccvn-max-alias-queries-per-access=20 -fira-region=one "
-                "--param=ira-max-conflict-table-size=1 --param=max-combine-insns=2";
+                "--param=ira-max-conflict-table-size=1 --param=max-combine-insns=2 "
+                "-fexpensive-optimizations";
 
 typedef struct {
     const char *level;
@@ -308,8 +310,7 @@ bool kernel_draft_is_quicker(const KernelSource *source)
 {
     const Toolchain *toolchain = NULL;
     Error ignored = {0};
-    if (source->user || strcmp(source->optimisation, "-O0") == 0 ||
-        toolchain_get(&toolchain, &ignored) != OK)
+    if (source->user || toolchain_get(&toolchain, &ignored) != OK)
         return false;
     Optimisation optimisation = optimisation_of(toolchain, source, false);
     char *tuned = cache_path(toolchain, source, optimisation);

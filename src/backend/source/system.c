@@ -1,6 +1,7 @@
 /* Writes the functions of the system that a kernel's stepper and driver call. */
 #include "backend/source/writer.h"
 
+#include "backend/source/forcing.h"
 #include "backend/source/guards.h"
 #include "base/memory.h"
 #include "expr/subgraph.h"
@@ -264,8 +265,10 @@ void write_system(SourceWriter *writer)
     if (locate || system->events_act)
         write_watched(writer, held, rhs, change->to_state);
     write_events(writer, &emitter);
-    if (writer->form.member_lanes)
+    if (writer->form.member_lanes) {
         write_recorded(writer, &emitter, rhs, change->to_state);
+        write_forcing(writer, &emitter, rhs);
+    }
     if (system->sliding)
         write_sliding(writer, &held, change);
 

@@ -1,7 +1,7 @@
 /* Writes the functions that the kernel's driver watches and fires events with. */
 #include "backend/source/triggers.h"
 
-#include "backend/source/forcing.h"
+#include "backend/source/writer.h"
 #include "base/memory.h"
 #include "expr/subgraph.h"
 #include "model/sliding/sliding.h"
@@ -102,7 +102,6 @@ void write_recorded(SourceWriter *writer, const Emitter *emitter, const Expr *rh
     source_define(writer, "RECORDED_CROSSINGS", count / 2);
     if (count)
         emit_function(&writer->body, emitter, "model_recorded", roots, count);
-    write_forcing(writer, emitter, rhs);
     free(roots);
 }
 
