@@ -129,7 +129,9 @@ class Digits(e2e.TestCase):
 
     def test_aarch64(self):
         # Debian's GSL rounds differently there, in its steppers and between an ensemble's members.
-        emulator = ("qemu-aarch64", "-L", TOOLCHAINS / "aarch64")
+        # On one core, since qemu can deadlock in a child that one of several threads has forked.
+        core = str(min(os.sched_getaffinity(0)))
+        emulator = ("taskset", "-c", core, "qemu-aarch64", "-L", TOOLCHAINS / "aarch64")
         self.check_compiler("aarch64-linux-gnu-gcc", *emulator, AARCH64_PROGRAM, same_gsl=False)
 
 

@@ -10,7 +10,7 @@ import e2e
 GNUPLOT = Path(os.environ["PENDULAB_TOOLCHAINS"]) / "gnuplot/bin/gnuplot"
 EXPERIMENTS = (
     "damped", "slack-spring", "round-off", "small-swing", "amplitude", "double-map", "bounce",
-    "fermi-pasta-ulam",
+    "fermi-pasta-ulam", "chaos", "resonance",
 )
 
 
