@@ -10,6 +10,7 @@ import e2e
 
 TOOLCHAINS = Path(os.environ["PENDULAB_TOOLCHAINS"])
 AARCH64_PROGRAM = os.environ["PENDULAB_AARCH64"]
+REGIONS = "stability/regions.csv"
 
 QUANTILES = ("energy_error_p05", "energy_error_p50", "energy_error_p95")
 EXPERIMENTS = {
@@ -111,6 +112,11 @@ class Digits(e2e.TestCase):
                 row.update(dict.fromkeys(QUANTILES))
                 row.update({name: f"{float(cell):.9g}" for name, cell in row.items()
                             if cell and name.endswith("_uncertainty")})  # from GSL's statistics
+            if not same_gsl and usual.pop(REGIONS, None):  # traced by GSL's root finder
+                for a, b in zip(e2e.rows(root / name / REGIONS), e2e.rows(self.usual / name / REGIONS),
+                                strict=True):
+                    z, w = (complex(float(row["real"]), float(row["imaginary"])) for row in (a, b))
+                    self.assertLessEqual(abs(z - w), 1e-5 * abs(w), a)  # they have six digits
             if same_gsl or name != "gsl":
                 self.assertEqual(found["summary.csv"], usual["summary.csv"])
                 self.assertEqual([file for file in usual if found[file] != usual[file]], [])
