@@ -63,6 +63,8 @@ void host_watch_poles(Host *host, const Poles *poles, const Wide *parameters, si
 void host_start_clock(Host *host, double now);
 /* Sets the outcome's status and note. Only the endings of a library or an event need the host. */
 void outcome_explain(Outcome *outcome, Ending ending, const Host *host);
+/* Ends its note with the time that it reached, as the user's own t. */
+void outcome_add_time(Outcome *outcome, const System *system, const Wide *parameters);
 
 /* Puts the values of the held parameters, as a row has them, in their places. */
 void put_held(const System *system, const double *held, Wide *parameters);

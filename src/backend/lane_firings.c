@@ -31,8 +31,6 @@ typedef struct {
 struct LaneFirings {
     const System *system;
     Batch *batch;
-    Kernel aside;
-    Stepper single; /* the same kernel, for one member's side steps */
     Lane *each;
     FILE *spilled;
 };
@@ -94,13 +92,7 @@ LaneFirings *lane_firings_new(const Stepper *stepper, const Problem *problem, Ba
     const System *system = stepper->system;
     size_t symbols = system->parameter_count + system->dim, width = 1 + firing_width(system);
     LaneFirings *lanes = allocate(1, sizeof *lanes);
-    *lanes = (LaneFirings){system,
-                           batch,
-                           {.run = stepper->kernel->run_member},
-                           *stepper,
-                           allocate(batch->count, sizeof(Lane)),
-                           NULL};
-    lanes->single.kernel = &lanes->aside;
+    *lanes = (LaneFirings){system, batch, allocate(batch->count, sizeof(Lane)), NULL};
     batch->look = look;
     batch->host = lanes;
     batch->wakes = allocate(batch->count, sizeof *batch->wakes);
@@ -116,7 +108,7 @@ LaneFirings *lane_firings_new(const Stepper *stepper, const Problem *problem, Ba
             lane->values[i] = wide_of(values[i]);
         lane->backlog = (Backlog){.width = width, .file = &lanes->spilled};
         lane->observer = (Observer){.context = &lane->backlog, .fired = hold_firing};
-        lane->finder = firing_finder_new(&lanes->single, &own, &lane->observer);
+        lane->finder = firing_finder_new(stepper, &own, &lane->observer);
         start[ROW_TIME] = problem->start.hi;
         memcpy(start + ROW_STATE, values + system->parameter_count, system->dim * sizeof *start);
         batch->wakes[member] = firing_finder_look(lane->finder, start, start);

@@ -1,6 +1,5 @@
 /* Runs an ensemble's members: in vector lanes if the kernel has them, otherwise one by one. */
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "backend/host.h"
@@ -8,7 +7,6 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/memory.h"
-#include "model/elapsed.h"
 
 static void add_outcome(Outcome *total, const Outcome *part)
 {
@@ -39,14 +37,6 @@ static void finish_member(const Members *members, size_t member, const System *s
         members->final[member * system->dim + i] = NAN;
     for (size_t q = 0; members->changes && q < system->quantity_count; q++)
         changes_of(members, member, system)[q] = NAN;
-}
-
-static void add_time(Outcome *outcome, const System *system, const Wide *parameters, double t)
-{
-    size_t length = strlen(outcome->note);
-    outcome->t_reached = t;
-    snprintf(outcome->note + length, sizeof outcome->note - length, ", after t = %s",
-             timeline_text(system_timeline(system, parameters), t, 6).text);
 }
 
 static void run_in_lanes(const Stepper *stepper, const Problem *problem, const Members *members,
@@ -101,8 +91,10 @@ static void run_in_lanes(const Stepper *stepper, const Problem *problem, const M
     for (size_t member = 0; member < members->count; member++) {
         Outcome outcome = {.t_reached = endings[member] == END_DONE ? host.job.end[0] : NAN};
         outcome_explain(&outcome, endings[member], &host);
-        if (member == failed && !isnan(failed_at))
-            add_time(&outcome, stepper->system, parameters + member * parameter_count, failed_at);
+        if (member == failed && !isnan(failed_at)) {
+            outcome.t_reached = failed_at;
+            outcome_add_time(&outcome, stepper->system, parameters + member * parameter_count);
+        }
         add_outcome(total, &outcome);
         finish_member(members, member, stepper->system, outcome.status);
     }

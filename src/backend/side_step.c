@@ -12,6 +12,7 @@ static const double any_error = 1e150;
 
 struct SideStepper {
     const Stepper *stepper;
+    void (*run)(Job *job);
     Host host;
     Wide *values, *final;
     Library *library, untested; /* the engine's, if it has one, and the same without step control */
@@ -50,12 +51,15 @@ SideStepper *side_stepper_new(const Stepper *stepper, const Problem *problem)
 {
     const Scheme *scheme = &stepper->scheme;
     const EngineDescriptor *engine = engine_of(scheme->method);
-    if (!method_steps_aside(scheme->method) || !stepper->kernel->run)
+    void (*run)(Job * job) =
+        stepper->kernel->run ? stepper->kernel->run : stepper->kernel->run_member;
+    if (!method_steps_aside(scheme->method) || !run)
         return NULL;
 
     const System *system = stepper->system;
     SideStepper *side = allocate(1, sizeof *side);
     side->stepper = stepper;
+    side->run = run;
     side->values = duplicate(problem->values, system->parameter_count + system->dim, sizeof(Wide));
     side->final = allocate(system->dim, sizeof(Wide));
     host_prepare(&side->host, problem, stepper);
@@ -112,7 +116,7 @@ bool side_steps(SideStepper *side, const double *row, double dt, uint64_t count,
     set_time(job->last_dt, t - row[ROW_TIME] - (double)(count - 1) * dt);
     set_time(job->dt, dt);
     job->step_count = count;
-    side->stepper->kernel->run(job);
+    side->run(job);
     if (run_slides(side->stepper, job->ending, job->counts))
         side->stepper->sliding->kernel->run(job);
     for (size_t i = 0; i < system->dim; i++)

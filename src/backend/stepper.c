@@ -134,6 +134,17 @@ static void run_or_slide(const Stepper *stepper, const Problem *problem, const O
     outcome->slid = slides;
 }
 
+void outcome_add_time(Outcome *outcome, const System *system, const Wide *parameters)
+{
+    size_t length = strlen(outcome->note);
+    bool at_event = ending_is_event(outcome->ending);
+    snprintf(
+        outcome->note + length, sizeof outcome->note - length, ", %s t = %s",
+        at_event ? "at" : "after",
+        timeline_text(system_timeline(system, parameters), outcome->t_reached, at_event ? 10 : 6)
+            .text);
+}
+
 void stepper_run(const Stepper *stepper, const Problem *problem, const Observer *observer,
                  Wide *final, Outcome *outcome)
 {
@@ -160,12 +171,6 @@ void stepper_run(const Stepper *stepper, const Problem *problem, const Observer 
     observer = finder ? &finding : observer;
     run_or_slide(stepper, problem, observer, final, outcome);
     outcome->missed_firings = finder && !firing_finder_finish(finder);
-    size_t length = strlen(outcome->note);
-    bool at_event = ending_is_event(outcome->ending);
-    if (outcome->status != RUN_OK || at_event)
-        snprintf(outcome->note + length, sizeof outcome->note - length, ", %s t = %s",
-                 at_event ? "at" : "after",
-                 timeline_text(system_timeline(stepper->system, problem->values),
-                               outcome->t_reached, at_event ? 10 : 6)
-                     .text);
+    if (outcome->status != RUN_OK || ending_is_event(outcome->ending))
+        outcome_add_time(outcome, stepper->system, problem->values);
 }

@@ -20,6 +20,15 @@ Scheme accurate_scheme(const Experiment *experiment, size_t which)
     };
 }
 
+void accurate_steppers_add(const Stepper *out[ACCURATE_COUNT], Steppers *steppers,
+                           const Experiment *experiment)
+{
+    for (size_t which = 0; which < ACCURATE_COUNT; which++) {
+        Scheme scheme = accurate_scheme(experiment, which);
+        out[which] = steppers_add(steppers, experiment->system, &scheme);
+    }
+}
+
 /* The absolute tolerance follows the smallest state, so that it does not depend on units. */
 static double smallest_size(const System *system, const Case *start, const Truth *truth)
 {

@@ -15,7 +15,7 @@ static bool has_steps(const ExprGraph *graph, Expr expr)
     bool found = false;
     for (size_t i = 0; i < used.count && !found; i++) {
         const ExprNode *node = graph_node(graph, used.nodes[i]);
-        found = op_is_staircase(node->op) || op_table[node->op].tie != 0 ||
+        found = op_compares(node->op) ||
                 (node->op == OP_BRANCH && expr_equals(graph, node->operand[1], 1) &&
                  expr_is_zero(graph, node->operand[2]));
     }

@@ -73,6 +73,18 @@ static void curve_free(Curve *curve)
     free(curve->points);
 }
 
+static int by_x(const void *left, const void *right)
+{
+    const Point *a = left, *b = right;
+    return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : isnan(a->y) - isnan(b->y);
+}
+
+void curve_sort(Curve *curve)
+{
+    if (curve->count)
+        qsort(curve->points, curve->count, sizeof *curve->points, by_x);
+}
+
 static void panel_free(Panel *panel)
 {
     for (size_t i = 0; i < panel->curve_count; i++)

@@ -93,6 +93,8 @@ Curve *panel_add_curve(Panel *panel, const char *label, Pen pen, Mark mark);
 void curve_add_point(Curve *curve, double x, double y);
 /* The same for MARK_DOTS, in bounded memory: dots that all but coincide may be dropped. */
 void curve_add_dot(Curve *curve, double x, double y);
+/* By x; at one x, gaps come last. */
+void curve_sort(Curve *curve);
 void figure_free(Figure *figure);
 
 /* Turns points that the scales cannot show into gaps, and drops what is then empty. */

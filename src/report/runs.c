@@ -255,6 +255,25 @@ static int by_ways_then_place(const void *left, const void *right, void *context
 }
 
 /* By sorting, as there may be as many groups as runs. */
+static int by_value(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+size_t runs_distinct_values(Runs runs, size_t symbol)
+{
+    double *values = allocate(runs.count, sizeof *values);
+    for (size_t i = 0; i < runs.count; i++)
+        values[i] = runs.items[i]->values[symbol];
+    qsort(values, runs.count, sizeof *values, by_value);
+    size_t count = 0;
+    for (size_t i = 0; i < runs.count; i++)
+        count += !i || values[i] != values[i - 1];
+    free(values);
+    return count;
+}
+
 Groups runs_group(Runs runs, unsigned ways)
 {
     size_t *sorted = allocate(runs.count, sizeof *sorted);

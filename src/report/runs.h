@@ -49,6 +49,8 @@ void runs_sort_by_setting(Runs runs);
 void runs_free(Runs *runs);
 /* The ways in which some of these runs differ. */
 unsigned runs_differences(Runs runs);
+/* How many values a symbol takes among these single runs. */
+size_t runs_distinct_values(Runs runs, size_t symbol);
 
 /* Groups, and the runs in each, keep the order of `runs`. */
 Groups runs_group(Runs runs, unsigned ways);

@@ -82,10 +82,9 @@ static Status measure_all(const Study *study, AwaitingRun *runs, size_t count, S
                           Error *err)
 {
     ExponentBatch batch = {study, .runs = runs};
-    for (size_t k = 0; k < ACCURATE_COUNT; k++) {
+    for (size_t k = 0; k < ACCURATE_COUNT; k++)
         batch.schemes[k] = accurate_scheme(study->experiment, k);
-        batch.steppers[k] = steppers_add(steppers, study->experiment->system, &batch.schemes[k]);
-    }
+    accurate_steppers_add(batch.steppers, steppers, study->experiment);
     Status status = steppers_load(steppers, study->options.jobs, study->options.progress, err);
     size_t case_limit = CASES_PER_THREAD * (size_t)study->options.jobs;
     batch.case_indices = allocate(case_limit, sizeof *batch.case_indices);

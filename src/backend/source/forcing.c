@@ -27,7 +27,7 @@ static bool split(const Tape *tape, unsigned *needed, ExprList *forcings)
             needed[i] = FOR_FORCING;
         }
         bool shared = needed[i] == (FOR_RATES | FOR_FORCING) && node_varies(node);
-        if ((shared && node->op != OP_TIME) || op_table[node->op].tie || op_is_staircase(node->op))
+        if ((shared && node->op != OP_TIME) || op_compares(node->op))
             return false;
         for (int k = 0; k < op_arity(node->op); k++)
             needed[node->operand[k]] |= needed[i];

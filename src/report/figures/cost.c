@@ -333,18 +333,12 @@ void draw_events(Gallery *gallery, Runs runs)
     gallery_add(gallery, &figure);
 }
 
-static int by_x(const void *left, const void *right)
-{
-    const Point *a = left, *b = right;
-    return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : isnan(a->y) - isnan(b->y);
-}
-
 /* Leaves the largest y at each x. */
 static void keep_worst(Curve *curve)
 {
     if (!curve->count)
         return;
-    qsort(curve->points, curve->count, sizeof *curve->points, by_x);
+    curve_sort(curve);
     size_t last = 0;
     for (size_t i = 1; i < curve->count; i++) {
         if (curve->points[i].x == curve->points[last].x)
@@ -379,18 +373,6 @@ static void add_across(Panel *panel, Groups settings, size_t symbol, unsigned na
     }
 }
 
-static bool takes_three_values(Runs runs, size_t symbol)
-{
-    double first = runs.items[0]->values[symbol], second = first;
-    for (size_t i = 1; i < runs.count; i++) {
-        double value = runs.items[i]->values[symbol];
-        if (value != first && value != second && second != first)
-            return true;
-        second = value != first ? value : second;
-    }
-    return false;
-}
-
 void draw_across_cases(Gallery *gallery, Runs runs)
 {
     const Manifest *manifest = &runs.results->manifest;
@@ -408,7 +390,7 @@ void draw_across_cases(Gallery *gallery, Runs runs)
     note_missing_errors(&figure, runs, measure.error);
     unsigned named = BY_METHOD | BY_TYPED_SETTING | (runs_differences(runs) & BY_OPTIONS);
     for (size_t i = 0; i < manifest->parameter_count + manifest->dim; i++)
-        if (manifest->symbols[i].swept && takes_three_values(runs, i) &&
+        if (manifest->symbols[i].swept && runs_distinct_values(runs, i) >= 3 &&
             figure.panel_count < MOST_PANELS) {
             Panel *panel = figure_add_panel(&figure, NULL, swept_scale(gallery, i),
                                             measure_scale(gallery, runs, measure));

@@ -221,12 +221,6 @@ static void add_member_periods(Curve *curve, Gallery *gallery, const Family *fam
     free(path);
 }
 
-static int by_x(const void *left, const void *right)
-{
-    const Point *a = left, *b = right;
-    return (a->x > b->x) - (a->x < b->x);
-}
-
 /* The times of firings are no surer than this, from the reference's last digits and the run's. */
 static double period_floor(const Record *run, size_t event)
 {
@@ -268,9 +262,10 @@ static void draw_periods(Gallery *gallery, const Family *family, const ShownEven
             curve_add_point(errors, x,
                             own->period_error > period_floor(*run, e) ? own->period_error : NAN);
         }
-        for (Curve *curve = periods; curve && !family->grid;
-             curve = curve == periods ? errors : NULL)
-            qsort(curve->points, curve->count, sizeof *curve->points, by_x);
+        if (!family->grid) {
+            curve_sort(periods);
+            curve_sort(errors);
+        }
         free(label);
     }
     finish_figure(gallery, &figure, family);
@@ -318,25 +313,6 @@ void draw_bifurcations(Gallery *gallery, Runs runs)
     }
 }
 
-static int by_value(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-static size_t distinct_values(Runs runs, size_t symbol)
-{
-    double *values = allocate(runs.count, sizeof *values);
-    for (size_t i = 0; i < runs.count; i++)
-        values[i] = runs.items[i]->values[symbol];
-    qsort(values, runs.count, sizeof *values, by_value);
-    size_t count = 0;
-    for (size_t i = 0; i < runs.count; i++)
-        count += !i || values[i] != values[i - 1];
-    free(values);
-    return count;
-}
-
 void draw_firings_by_case(Gallery *gallery, Runs all)
 {
     const Manifest *manifest = &all.results->manifest;
@@ -346,7 +322,7 @@ void draw_firings_by_case(Gallery *gallery, Runs all)
     Family family = {0};
     size_t varied = 0;
     for (size_t i = 0; i < manifest->parameter_count + manifest->dim; i++) {
-        size_t count = manifest->symbols[i].swept ? distinct_values(runs, i) : 0;
+        size_t count = manifest->symbols[i].swept ? runs_distinct_values(runs, i) : 0;
         varied += count > 1;
         if (count > family.values) {
             family.symbol = i;

@@ -1,7 +1,7 @@
 /* Poincaré and stroboscopic sections: a panel for the accurate run, and one for each other. */
 #include <math.h>
-#include <unistd.h>
 
+#include "base/files.h"
 #include "base/memory.h"
 #include "measure/attractor/section.h"
 #include "report/figures/firing_dots.h"
@@ -111,7 +111,7 @@ static void draw_section(Gallery *gallery, Runs all, const ShownEvent *shown)
     text_printf(&figure.caption, "A dot for each firing of %s.", name);
     char *path = firings_path(gallery, first, true);
     unsigned named = BY_METHOD | BY_SETTING | (runs_differences(all) & BY_OPTIONS);
-    if (access(path, F_OK) == 0) {
+    if (path_exists(path)) {
         add_section(&figure, gallery, shown, string_copy("an accurate method"), first, true,
                     accurate_pen, first->firings[e].true_cycle);
         text_add(&figure.caption, " The first panel is the best estimate of the truth.");

@@ -1,8 +1,8 @@
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "backend/stepper_set.h"
+#include "base/files.h"
 #include "base/interrupt.h"
 #include "base/parallel.h"
 #include "measure/accurate.h"
@@ -290,7 +290,7 @@ static void find_pending_cases(SectionPass *pass)
         if (!has_section(job, study->experiment->system))
             continue;
         char *path = true_data_path(study->store, "events", job->record->case_name);
-        bool pending = !is_compared(job->record) || access(path, F_OK) != 0;
+        bool pending = !is_compared(job->record) || !path_exists(path);
         free(path);
         if (!pending)
             continue;
@@ -308,10 +308,7 @@ Status section_pass(const Study *study, Error *err)
     if (!pass.case_count)
         return OK;
     Steppers steppers = {0};
-    for (size_t i = 0; i < ACCURATE_COUNT; i++) {
-        Scheme scheme = accurate_scheme(study->experiment, i);
-        pass.steppers[i] = steppers_add(&steppers, study->experiment->system, &scheme);
-    }
+    accurate_steppers_add(pass.steppers, &steppers, study->experiment);
     Status status = steppers_load(&steppers, study->options.jobs, study->options.progress, err);
     pass.tally = tally_start(study->options.progress, "sections", (double)pass.case_count);
     if (status == OK)

@@ -1,8 +1,8 @@
 /* Reads them from the members' files, so a merge finds what a plain run does. */
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "base/files.h"
 #include "base/memory.h"
 #include "measure/attractor/cascade.h"
 #include "results/csv.h"
@@ -77,7 +77,7 @@ static Status read_true(Results *results, Threshold like, Store *store, Error *e
 {
     char *path = true_data_path(store, "thresholds", results->records[like.record].run);
     NumberTable table = {0};
-    Status status = access(path, F_OK) == 0 ? number_table_read(&table, path, err) : OK;
+    Status status = path_exists(path) ? number_table_read(&table, path, err) : OK;
     like.accurate = true;
     for (size_t i = 0; status == OK && i < table.rows; i++) {
         const double *row = table.cells + i * table.columns;

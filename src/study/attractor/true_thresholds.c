@@ -2,10 +2,10 @@
  * halves the stretches between those that differ. The second method checks either side of each
  * threshold. */
 #include <math.h>
-#include <unistd.h>
 
 #include "backend/stepper_set.h"
 #include "base/clock.h"
+#include "base/files.h"
 #include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -200,10 +200,7 @@ static Status search_sweep(const Study *study, const Run *run, const char *path,
 {
     ThresholdSearch search = {.study = study, .run = run, .axis = only_axis(run->sweep)};
     Steppers steppers = {0};
-    for (size_t i = 0; i < ACCURATE_COUNT; i++) {
-        Scheme scheme = accurate_scheme(study->experiment, i);
-        search.steppers[i] = steppers_add(&steppers, study->experiment->system, &scheme);
-    }
+    accurate_steppers_add(search.steppers, &steppers, study->experiment);
     Status status = steppers_load(&steppers, study->options.jobs, study->options.progress, err);
     search.deadline = clock_seconds() + study->experiment->time_limit;
     if (status == OK)
@@ -224,7 +221,7 @@ Status true_threshold_pass(const Study *study, Error *err)
             !could_have_cycles(study, run->sweep))
             continue;
         char *path = true_data_path(study->store, "thresholds", run->name);
-        if (access(path, F_OK) != 0)
+        if (!path_exists(path))
             status = search_sweep(study, run, path, err);
         free(path);
     }
