@@ -24,5 +24,6 @@ sources += files(
   'html/tables.c',
   'report.c',
   'runs.c',
+  'tables/table.c',
   'written.c',
 )
