@@ -7,7 +7,8 @@
 
 enum { MOST_ROWS = 5000 };
 
-static void write_table(Text *page, Table table, const char *id, const char *file, size_t budget)
+static void write_table(Text *page, ReportTable table, const char *id, const char *file,
+                        size_t budget)
 {
     text_printf(page, "<div class=\"table\" tabindex=\"0\"><table id=\"%s\"><thead><tr>", id);
     for (size_t c = 0; c < table.column_count; c++) {
@@ -30,7 +31,7 @@ static void write_table(Text *page, Table table, const char *id, const char *fil
         text_printf(page,
                     "<p>These are the first %zu of %zu rows; <code>%s</code> has them all.</p>\n",
                     row, table.all_rows, file);
-    table_free(&table);
+    report_table_free(&table);
 }
 
 /* Each different note once, with the methods that it is about. */

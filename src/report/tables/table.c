@@ -192,7 +192,7 @@ static char *run_cell(const Results *results, const Record *record, const Column
 }
 
 /* Gives the role to the column of the first of these terms that the table has. */
-static void assign_role(Table *table, ColumnRole role, const char *const *terms)
+static void assign_role(ReportTable *table, ColumnRole role, const char *const *terms)
 {
     for (; *terms; terms++)
         for (TableColumn *column = table->columns; column < table->columns + table->column_count;
@@ -203,12 +203,12 @@ static void assign_role(Table *table, ColumnRole role, const char *const *terms)
             }
 }
 
-Table table_of_runs(const Results *results, size_t most_rows)
+ReportTable table_of_runs(const Results *results, size_t most_rows)
 {
     Runs runs = runs_all(results);
     RunTable chosen = {.runs = runs, .differences = differences_of(runs)};
     choose_columns(&chosen);
-    Table table = {.all_rows = runs.count};
+    ReportTable table = {.all_rows = runs.count};
     for (size_t c = 0; c < chosen.column_count; c++) {
         const Column *column = &chosen.columns[c];
         *APPEND(table.columns, table.column_count) = (TableColumn){
@@ -230,7 +230,7 @@ Table table_of_runs(const Results *results, size_t most_rows)
     return table;
 }
 
-Table table_of_orders(const Results *results, size_t most_rows)
+ReportTable table_of_orders(const Results *results, size_t most_rows)
 {
     static const struct {
         const char *heading;
@@ -247,7 +247,7 @@ Table table_of_orders(const Results *results, size_t most_rows)
     Runs runs = runs_all(results);
     unsigned named = BY_METHOD | (runs_differences(runs) & (BY_OPTIONS | BY_CASE));
     runs_free(&runs);
-    Table table = {.all_rows = results->order_count};
+    ReportTable table = {.all_rows = results->order_count};
     *APPEND(table.columns, table.column_count) =
         (TableColumn){string_copy("method"), "method", false, ROLE_NAME};
     for (size_t c = 0; c < COUNT_OF(columns); c++)
@@ -268,11 +268,11 @@ Table table_of_orders(const Results *results, size_t most_rows)
     return table;
 }
 
-void table_free(Table *table)
+void report_table_free(ReportTable *table)
 {
     for (size_t c = 0; c < table->column_count; c++)
         free(table->columns[c].heading);
     free(table->columns);
     strings_free(table->cells, table->row_count * table->column_count);
-    *table = (Table){0};
+    *table = (ReportTable){0};
 }

@@ -28,14 +28,14 @@ typedef struct {
     char **cells; /* by rows */
     size_t row_count;
     size_t all_rows; /* of which those are the first */
-} Table;
+} ReportTable;
 
 /* A row for each record, in their order, and the columns that tell something of them. */
-Table table_of_runs(const Results *results, size_t most_rows);
-Table table_of_orders(const Results *results, size_t most_rows);
-void table_free(Table *table);
+ReportTable table_of_runs(const Results *results, size_t most_rows);
+ReportTable table_of_orders(const Results *results, size_t most_rows);
+void report_table_free(ReportTable *table);
 
-static inline const char *table_cell(const Table *table, size_t row, size_t column)
+static inline const char *table_cell(const ReportTable *table, size_t row, size_t column)
 {
     return table->cells[row * table->column_count + column];
 }
