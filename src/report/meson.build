@@ -21,6 +21,7 @@ sources += files(
   'html/html.c',
   'html/index.c',
   'html/page.c',
+  'html/system.c',
   'html/tables.c',
   'report.c',
   'runs.c',
