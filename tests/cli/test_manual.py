@@ -3,6 +3,7 @@
 A `sh` block's pendulab commands are run, as are those that edit, build and run exported code, and
 `python` blocks. Each must succeed, unless a comment says what it exits with. An `ini`, `csv` or `c` block
 whose first line is a comment with a file name is saved under that name; any other is tried by itself.
+`console` blocks are left to test_worked_examples.py.
 """
 
 import re
@@ -62,7 +63,7 @@ class Manual(e2e.TestCase):
                 with self.subTest(page=page.name, block=text[:60]):
                     if named := FILE_NAME.match(text):
                         self.write(named[1], text)
-                    elif language != "text":
+                    elif language not in ("text", "console"):
                         getattr(self, f"try_{language}")(text)
                         tried += 1
         self.assertGreater(tried, 15)
