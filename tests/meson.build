@@ -35,7 +35,7 @@ more_suites = {
   'exhaustive': [
     'check/check', 'cli/random_kills', 'export/engines', 'export/large_widely',
     'measure/invariance', 'measure/lyapunov_widely', 'measure/trends', 'method/long_runs', 'report/step_formulas',
-    'verdict/findings', 'verdict/shipped', 'verdict/theory', 'verdict/verdicts',
+    'report/system_section', 'verdict/findings', 'verdict/shipped', 'verdict/theory', 'verdict/verdicts',
     'cli/worked_examples',
   ],
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "expr/mathml.h"
 
 enum { ARITHMETIC_CYCLES = 4, DIVISION_CYCLES = 14, FUNCTION_CYCLES = 40 };
 
@@ -13,9 +14,19 @@ static double sech(double x)
 
 /* clang-format off */
 
+/* How a function of one argument is typeset: in LaTeX, and then in MathML. */
+#define COMMAND(name) "\\" name "(@0)", MATHML_CALL(name, "@0")
+#define OPERATOR(name) "\\operatorname{" name "}(@0)", MATHML_CALL(name, "@0")
+#define LOGARITHM(base) \
+    "\\log_{" base "}(@0)", MATHML_APPLY("<msub>" MI("log") MN(base) "</msub>", "@0")
+#define FENCES(name, open, close) \
+    "\\left\\l" name " @0 \\right\\r" name, MATHML_FENCED(open, "@0", close)
+#define ROOT "\\sqrt{@0}", "<msqrt>#0</msqrt>"
+
 /* A function of one argument that has the same name here, in libm and in MPFR. */
-#define LIBM(f, latex, formula)                                                           \
-    .name = #f, .arity = 1, .is_function = true, .notation = {#f "(@0)", latex, .binds = BINDS_ATOM}, \
+#define LIBM(f, typeset, formula) \
+    .name = #f, .arity = 1, .is_function = true, \
+    .notation = {{#f "(@0)", typeset}, .binds = BINDS_ATOM}, \
     .c_name = #f, .unary = (f), .unary_mpfr = mpfr_##f, .differential = (formula)
 
 /* A function that stands for a formula. */
@@ -26,9 +37,9 @@ static double sech(double x)
 #define ALIAS(f, of) DEFINED(f, 1, #of "(u)")
 
 /* A staircase that rounds to whole numbers. */
-#define ROUNDING(f, latex, c, mpfr, halves) \
+#define ROUNDING(f, typeset, c, mpfr, halves) \
     .name = #f, .arity = 1, .is_function = true, .traits = OPERATION_STAIRCASE, \
-    .notation = {#f "(@0)", latex, .binds = BINDS_ATOM}, .c_name = #c, .unary = (c), \
+    .notation = {{#f "(@0)", typeset}, .binds = BINDS_ATOM}, .c_name = #c, .unary = (c), \
     .unary_mpfr = (mpfr), .rule = RULE_LEVEL, .lead = (halves), .cycles = ARITHMETIC_CYCLES
 
 #define RESERVED OPERATION_RESERVED
@@ -37,42 +48,65 @@ static double sech(double x)
 
 const Operation op_table[] = {
     [OP_NUMBER] = {"number", .rule = RULE_CONSTANT},
-    [OP_PI] = {"pi", .notation = {"pi", "\\pi", .binds = BINDS_ATOM}, .rule = RULE_CONSTANT},
-    [OP_TIME] = {"t", .notation = {"t", "t", .binds = BINDS_ATOM}, .rule = RULE_TIME},
+    [OP_PI] = {"pi", .rule = RULE_CONSTANT,
+        .notation = {{"pi", "\\pi", MI("π")}, .binds = BINDS_ATOM}},
+    [OP_TIME] = {"t", .rule = RULE_TIME,
+        .notation = {{"t", "t", MI("t")}, .binds = BINDS_ATOM}},
     [OP_STATE] = {"state", .rule = RULE_STATE},
     [OP_PARAMETER] = {"parameter", .rule = RULE_CONSTANT},
     [OP_DATA] = {"data", .rule = RULE_CONSTANT},
 
-    [OP_ADD] = {"+", 2, .notation = {"@0 + @1", "@0 + @1", BINDS_SUM, {BINDS_SUM, BINDS_PRODUCT}},
+    [OP_ADD] = {"+", 2,
+        .notation = {{"@0 + @1", "@0 + @1",
+                      "@0" MO("+") "@1"},
+                     BINDS_SUM, {BINDS_SUM, BINDS_PRODUCT}},
         .binary_mpfr = mpfr_add, .rule = RULE_ADD, .cycles = ARITHMETIC_CYCLES},
-    [OP_SUB] = {"-", 2, .notation = {"@0 - @1", "@0 - @1", BINDS_SUM, {BINDS_SUM, BINDS_PRODUCT}},
+    [OP_SUB] = {"-", 2,
+        .notation = {{"@0 - @1", "@0 - @1",
+                      "@0" MO("−") "@1"},
+                     BINDS_SUM, {BINDS_SUM, BINDS_PRODUCT}},
         .binary_mpfr = mpfr_sub, .rule = RULE_SUB, .cycles = ARITHMETIC_CYCLES},
     [OP_MUL] = {"*", 2,
-        .notation = {"@0*@1", "@0 \\, @1", BINDS_PRODUCT, {BINDS_SIGN, BINDS_PRODUCT}},
+        .notation = {{"@0*@1", "@0 \\, @1",
+                      "@0" MATHML_TIMES "@1"},
+                     BINDS_PRODUCT, {BINDS_SIGN, BINDS_PRODUCT}},
         .binary_mpfr = mpfr_mul, .rule = RULE_MUL, .cycles = ARITHMETIC_CYCLES, .traits = ODD},
     [OP_DIV] = {"/", 2,
-        .notation = {"@0/@1", "\\frac{#0}{#1}", BINDS_PRODUCT, {BINDS_SIGN, BINDS_POWER}},
+        .notation = {{"@0/@1", "\\frac{#0}{#1}",
+                      MATHML_FRACTION("#0", "#1")},
+                     BINDS_PRODUCT, {BINDS_SIGN, BINDS_POWER}},
         .binary_mpfr = mpfr_div, .rule = RULE_DIV, .cycles = DIVISION_CYCLES, .traits = ODD},
-    [OP_POW] = {"^", 2, .notation = {"@0^@1", "{@0}^{#1}", BINDS_POWER, {BINDS_ATOM, BINDS_ATOM}},
+    [OP_POW] = {"^", 2,
+        .notation = {{"@0^@1", "{@0}^{#1}",
+                      "<msup>@0" MROW("#1") "</msup>"},
+                     BINDS_POWER, {BINDS_ATOM, BINDS_ATOM}},
         .c_name = "pow", .binary = pow, .binary_mpfr = mpfr_pow,
         .differential = "u^v*(v/u*du + log(u)*dv)",
         .cycles = ARITHMETIC_CYCLES}, /* nearly always a square */
-    [OP_NEG] = {"-", 1, .notation = {"-@0", "-@0", BINDS_SIGN, {BINDS_PRODUCT}},
+    [OP_NEG] = {"-", 1,
+        .notation = {{"-@0", "-@0",
+                      MATHML_NEGATIVE "@0"},
+                     BINDS_SIGN, {BINDS_PRODUCT}},
         .unary_mpfr = mpfr_neg, .rule = RULE_NEG, .cycles = 1, .traits = ODD},
     [OP_BRANCH] = {"branch", 3,
-        .notation = {"((1 + sign(@0))*@1 + (1 - sign(@0))*@2)/2",
-                     "\\begin{cases} #1 & @0 > 0 \\\\ #2 & @0 < 0 \\end{cases}",
+        .notation = {{"((1 + sign(@0))*@1 + (1 - sign(@0))*@2)/2",
+                      "\\begin{cases} #1 & @0 > 0 \\\\ #2 & @0 < 0 \\end{cases}",
+                      MATHML_CASES("#1", "@0" MO("&gt;") MN("0"), "#2", "@0" MO("&lt;") MN("0"))},
                      BINDS_PRODUCT, {BINDS_SUM, BINDS_PRODUCT, BINDS_PRODUCT}},
         .c_name = "branch", .traits = OPERATION_OWN_KERNEL,
         .rule = RULE_BRANCH, .cycles = ARITHMETIC_CYCLES},
     [OP_IF_ABOVE] = {"if", 3,
-        .notation = {"if(#3 > #4, #1, #2)",
-                     "\\begin{cases} #1 & #3 > #4 \\\\ #2 & #3 \\le #4 \\end{cases}", BINDS_ATOM, {0}},
+        .notation = {{"if(#3 > #4, #1, #2)",
+                      "\\begin{cases} #1 & #3 > #4 \\\\ #2 & #3 \\le #4 \\end{cases}",
+                      MATHML_CASES("#1", "@3" MO("&gt;") "@4", "#2", "@3" MO("≤") "@4")},
+                     BINDS_ATOM, {0}},
         .c_name = "if_above", .traits = OPERATION_OWN_KERNEL,
         .rule = RULE_BRANCH, .tie = -1, .cycles = ARITHMETIC_CYCLES},
     [OP_IF_NOT_BELOW] = {"if", 3,
-        .notation = {"if(#3 < #4, #2, #1)",
-                     "\\begin{cases} #2 & #3 < #4 \\\\ #1 & #3 \\ge #4 \\end{cases}", BINDS_ATOM, {0}},
+        .notation = {{"if(#3 < #4, #2, #1)",
+                      "\\begin{cases} #2 & #3 < #4 \\\\ #1 & #3 \\ge #4 \\end{cases}",
+                      MATHML_CASES("#2", "@3" MO("&lt;") "@4", "#1", "@3" MO("≥") "@4")},
+                     BINDS_ATOM, {0}},
         .c_name = "if_not_below", .traits = OPERATION_OWN_KERNEL,
         .rule = RULE_BRANCH, .tie = 1, .cycles = ARITHMETIC_CYCLES},
 
@@ -85,80 +119,96 @@ const Operation op_table[] = {
     [OP_NOT] = {"not", 1, .traits = OPERATION_LOGICAL},
     [OP_IF] = {"if", 3, .is_function = true, .traits = OPERATION_LOGICAL},
 
-    [OP_SIN] = {LIBM(sin, "\\sin(@0)", "cos(u)*du"), .cycles = FUNCTION_CYCLES,
+    [OP_SIN] = {LIBM(sin, COMMAND("sin"), "cos(u)*du"), .cycles = FUNCTION_CYCLES,
         .traits = ODD | RESERVED | OPERATION_PERIODIC | OPERATION_OWN_KERNEL},
-    [OP_COS] = {LIBM(cos, "\\cos(@0)", "-(sin(u)*du)"), .cycles = FUNCTION_CYCLES,
+    [OP_COS] = {LIBM(cos, COMMAND("cos"), "-(sin(u)*du)"), .cycles = FUNCTION_CYCLES,
         .traits = EVEN | RESERVED | OPERATION_PERIODIC | OPERATION_OWN_KERNEL},
-    [OP_SQRT] = {LIBM(sqrt, "\\sqrt{@0}", "du/(2*sqrt(u))"), .cycles = DIVISION_CYCLES,
+    [OP_SQRT] = {LIBM(sqrt, ROOT, "du/(2*sqrt(u))"), .cycles = DIVISION_CYCLES,
         .traits = RESERVED, .rule = RULE_SQRT},
-    [OP_EXP] = {LIBM(exp, "\\exp(@0)", "exp(u)*du"), .cycles = FUNCTION_CYCLES,
+    [OP_EXP] = {LIBM(exp, COMMAND("exp"), "exp(u)*du"), .cycles = FUNCTION_CYCLES,
         .traits = RESERVED | OPERATION_SATURATES | OPERATION_POSITIVE},
-    [OP_LOG] = {LIBM(log, "\\ln(@0)", "du/u"), .cycles = FUNCTION_CYCLES, .traits = RESERVED,
+    [OP_LOG] = {LIBM(log, COMMAND("ln"), "du/u"), .cycles = FUNCTION_CYCLES, .traits = RESERVED,
         .pole = "u"},
     [OP_HYPOT] = {"hypot", 2, .is_function = true,
-        .notation = {"hypot(@0, @1)", "\\operatorname{hypot}(@0, @1)", .binds = BINDS_ATOM},
+        .notation = {{"hypot(@0, @1)", "\\operatorname{hypot}(@0, @1)",
+                      MATHML_CALL("hypot", "@0" MATHML_COMMA "@1")},
+                     .binds = BINDS_ATOM},
         .c_name = "hypot", .binary = hypot, .binary_mpfr = mpfr_hypot,
         .differential = "u/hypot(u, v)*du + v/hypot(u, v)*dv", .in_roots = "sqrt(u^2 + v^2)",
         .cycles = FUNCTION_CYCLES, .traits = EVEN},
 
-    [OP_FLOOR] = {ROUNDING(floor, "\\left\\lfloor @0 \\right\\rfloor", floor, mpfr_rint_floor, 0)},
+    [OP_FLOOR] = {ROUNDING(floor, FENCES("floor", "⌊", "⌋"), floor, mpfr_rint_floor, 0)},
     [OP_MOD] = {"mod", 2, .is_function = true},
     [OP_REMAINDER] = {"mod", 3,
-        .notation = {"mod(@0, @2)", "\\operatorname{mod}(@0, @2)", .binds = BINDS_ATOM},
+        .notation = {{"mod(@0, @2)", "\\operatorname{mod}(@0, @2)",
+                      MATHML_CALL("mod", "@0" MATHML_COMMA "@2")},
+                     .binds = BINDS_ATOM},
         .c_name = "remainder", .traits = OPERATION_OWN_KERNEL, .binary_mpfr = mpfr_sub,
         .differential = "du - dv", .rule = RULE_SUB, .cycles = ARITHMETIC_CYCLES},
 
     [OP_STRETCH] = {"stretch", 2,
-        .notation = {"stretch(@1, @0)", "\\operatorname{stretch}(@1, @0)", .binds = BINDS_ATOM},
+        .notation = {{"stretch(@1, @0)", "\\operatorname{stretch}(@1, @0)",
+                      MATHML_CALL("stretch", "@1" MATHML_COMMA "@0")},
+                     .binds = BINDS_ATOM},
         .c_name = "stretch", .traits = OPERATION_OWN_KERNEL | OPERATION_STAIRCASE,
         .rule = RULE_LEVEL, .cycles = FUNCTION_CYCLES},
     [OP_STRETCH_START] = {"start", 2,
-        .notation = {"start(@1, @0)", "\\operatorname{start}(@1, @0)", .binds = BINDS_ATOM},
+        .notation = {{"start(@1, @0)", "\\operatorname{start}(@1, @0)",
+                      MATHML_CALL("start", "@1" MATHML_COMMA "@0")},
+                     .binds = BINDS_ATOM},
         .c_name = "stretch_start", .traits = OPERATION_OWN_KERNEL,
         .rule = RULE_LEVEL, .cycles = ARITHMETIC_CYCLES},
-    [OP_TABLE] = {"table", 3, .notation = {"@2(@0)", "@2(@0)", .binds = BINDS_ATOM},
+    [OP_TABLE] = {"table", 3,
+        .notation = {{"@2(@0)", "@2(@0)",
+                      MATHML_APPLY("@2", "@0")},
+                     .binds = BINDS_ATOM},
         .c_name = "table", .traits = OPERATION_OWN_KERNEL, .cycles = DIVISION_CYCLES},
-    [OP_TABLE_SLOPE] = {"slope", 3, .notation = {"@2'(@0)", "{@2}'(@0)", .binds = BINDS_ATOM},
+    [OP_TABLE_SLOPE] = {"slope", 3,
+        .notation = {{"@2'(@0)", "{@2}'(@0)",
+                      MATHML_APPLY(MATHML_PRIMED("@2", "'"), "@0")},
+                     .binds = BINDS_ATOM},
         .c_name = "table_slope", .traits = OPERATION_OWN_KERNEL,
         .rule = RULE_LEVEL, .cycles = DIVISION_CYCLES},
 
-    {ROUNDING(ceil, "\\left\\lceil @0 \\right\\rceil", ceil, mpfr_rint_ceil, 2)},
-    {ROUNDING(round, "\\operatorname{round}(@0)", rint, mpfr_rint_roundeven, 1)},
+    {ROUNDING(ceil, FENCES("ceil", "⌈", "⌉"), ceil, mpfr_rint_ceil, 2)},
+    {ROUNDING(round, OPERATOR("round"), rint, mpfr_rint_roundeven, 1)},
 
-    {LIBM(cosh, "\\cosh(@0)", "sinh(u)*du"), .cycles = FUNCTION_CYCLES,
+    {LIBM(cosh, COMMAND("cosh"), "sinh(u)*du"), .cycles = FUNCTION_CYCLES,
         .traits = EVEN | RESERVED | OPERATION_SATURATES | OPERATION_POSITIVE},
-    {LIBM(sinh, "\\sinh(@0)", "cosh(u)*du"), .cycles = FUNCTION_CYCLES, .traits = ODD | RESERVED},
-    {LIBM(tanh, "\\tanh(@0)", "(1 - tanh(u)^2)*du"), .cycles = FUNCTION_CYCLES,
+    {LIBM(sinh, COMMAND("sinh"), "cosh(u)*du"), .cycles = FUNCTION_CYCLES, .traits = ODD | RESERVED},
+    {LIBM(tanh, COMMAND("tanh"), "(1 - tanh(u)^2)*du"), .cycles = FUNCTION_CYCLES,
         .traits = ODD | RESERVED | OPERATION_SATURATES},
-    {LIBM(tan, "\\tan(@0)", "(1 + tan(u)^2)*du"), .cycles = FUNCTION_CYCLES,
+    {LIBM(tan, COMMAND("tan"), "(1 + tan(u)^2)*du"), .cycles = FUNCTION_CYCLES,
         .traits = ODD | RESERVED | OPERATION_PERIODIC, .pole = "cos(u)"},
-    {LIBM(asin, "\\arcsin(@0)", "du/sqrt(1 - u^2)"), .cycles = FUNCTION_CYCLES,
+    {LIBM(asin, COMMAND("arcsin"), "du/sqrt(1 - u^2)"), .cycles = FUNCTION_CYCLES,
         .traits = ODD | RESERVED},
-    {LIBM(acos, "\\arccos(@0)", "-(du/sqrt(1 - u^2))"), .cycles = FUNCTION_CYCLES,
+    {LIBM(acos, COMMAND("arccos"), "-(du/sqrt(1 - u^2))"), .cycles = FUNCTION_CYCLES,
         .traits = RESERVED},
-    {LIBM(atan, "\\arctan(@0)", "du/(1 + u^2)"), .cycles = FUNCTION_CYCLES,
+    {LIBM(atan, COMMAND("arctan"), "du/(1 + u^2)"), .cycles = FUNCTION_CYCLES,
         .traits = ODD | RESERVED},
     {"atan2", 2, .is_function = true, .traits = OPERATION_TELLS_ZEROS | RESERVED,
-        .notation = {"atan2(@0, @1)", "\\operatorname{atan2}(@0, @1)", .binds = BINDS_ATOM},
+        .notation = {{"atan2(@0, @1)", "\\operatorname{atan2}(@0, @1)",
+                      MATHML_CALL("atan2", "@0" MATHML_COMMA "@1")},
+                     .binds = BINDS_ATOM},
         .c_name = "atan2", .binary = atan2, .binary_mpfr = mpfr_atan2,
         .differential = "(v*du - u*dv)/(u^2 + v^2)", .cycles = FUNCTION_CYCLES},
-    {LIBM(log10, "\\log_{10}(@0)", "du/(u*log(10))"), .cycles = FUNCTION_CYCLES, .pole = "u"},
-    {LIBM(log2, "\\log_{2}(@0)", "du/(u*log(2))"), .cycles = FUNCTION_CYCLES, .pole = "u"},
-    {LIBM(log1p, "\\operatorname{log1p}(@0)", "du/(1 + u)"), .cycles = FUNCTION_CYCLES, .pole = "1 + u"},
-    {LIBM(expm1, "\\operatorname{expm1}(@0)", "exp(u)*du"), .cycles = FUNCTION_CYCLES,
+    {LIBM(log10, LOGARITHM("10"), "du/(u*log(10))"), .cycles = FUNCTION_CYCLES, .pole = "u"},
+    {LIBM(log2, LOGARITHM("2"), "du/(u*log(2))"), .cycles = FUNCTION_CYCLES, .pole = "u"},
+    {LIBM(log1p, OPERATOR("log1p"), "du/(1 + u)"), .cycles = FUNCTION_CYCLES, .pole = "1 + u"},
+    {LIBM(expm1, OPERATOR("expm1"), "exp(u)*du"), .cycles = FUNCTION_CYCLES,
         .traits = OPERATION_SATURATES},
-    {LIBM(cbrt, "\\operatorname{cbrt}(@0)", "du/(3*cbrt(u)^2)"), .cycles = FUNCTION_CYCLES,
+    {LIBM(cbrt, OPERATOR("cbrt"), "du/(3*cbrt(u)^2)"), .cycles = FUNCTION_CYCLES,
         .in_roots = "sign(u)*abs(u)^(1/3)", .traits = ODD},
-    {LIBM(erf, "\\operatorname{erf}(@0)", "2/sqrt(pi)*exp(-u^2)*du"), .cycles = FUNCTION_CYCLES,
+    {LIBM(erf, OPERATOR("erf"), "2/sqrt(pi)*exp(-u^2)*du"), .cycles = FUNCTION_CYCLES,
         .traits = ODD | OPERATION_SATURATES},
-    {LIBM(asinh, "\\operatorname{arsinh}(@0)", "du/hypot(1, u)"), .cycles = FUNCTION_CYCLES,
+    {LIBM(asinh, OPERATOR("arsinh"), "du/hypot(1, u)"), .cycles = FUNCTION_CYCLES,
         .traits = ODD},
-    {LIBM(acosh, "\\operatorname{arcosh}(@0)", "du/(sqrt(u - 1)*sqrt(u + 1))"),
+    {LIBM(acosh, OPERATOR("arcosh"), "du/(sqrt(u - 1)*sqrt(u + 1))"),
         .cycles = FUNCTION_CYCLES},
-    {LIBM(atanh, "\\operatorname{artanh}(@0)", "du/((1 - u)*(1 + u))"), .cycles = FUNCTION_CYCLES,
+    {LIBM(atanh, OPERATOR("artanh"), "du/((1 - u)*(1 + u))"), .cycles = FUNCTION_CYCLES,
         .pole = "(1 - u)*(1 + u)", .traits = ODD},
     /* Not 1/cosh(u), whose slope is infinity over infinity far out in a pulse's tails. */
-    {LIBM(sech, "\\operatorname{sech}(@0)", "-(sech(u)*tanh(u)*du)"), .cycles = FUNCTION_CYCLES,
+    {LIBM(sech, OPERATOR("sech"), "-(sech(u)*tanh(u)*du)"), .cycles = FUNCTION_CYCLES,
         .traits = EVEN | OPERATION_SATURATES | OPERATION_POSITIVE | OPERATION_OWN_KERNEL},
 
     {DEFINED(sec, 1, "1/cos(u)")},

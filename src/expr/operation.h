@@ -72,13 +72,23 @@ typedef enum {
 } Rule;
 
 /* How tightly a piece of text holds together. */
-typedef enum { BINDS_SUM, BINDS_SIGN, BINDS_PRODUCT, BINDS_POWER, BINDS_ATOM } Tightness;
+typedef enum {
+    BINDS_NOTHING = -1, /* even a sum brackets it */
+    BINDS_SUM,
+    BINDS_SIGN,
+    BINDS_PRODUCT,
+    BINDS_POWER,
+    BINDS_ATOM
+} Tightness;
+
+/* Plain text parses back to the same value. MathML is a row of elements, with no <math>. */
+typedef enum { MARKUP_TEXT, MARKUP_LATEX, MARKUP_MATHML, MARKUP_COUNT } Markup;
 
 /* How a node is printed. '@' and a digit stand for that operand, bracketed if it binds less
  * tightly than `needs` says; after '#' it is never bracketed. 3 and 4 are the two sides that a
  * branch's condition compares. */
 typedef struct {
-    const char *plain, *latex;
+    const char *forms[MARKUP_COUNT];
     Tightness binds, needs[5];
 } Notation;
 

@@ -3,9 +3,37 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "expr/mathml.h"
+#include "expr/notation.h"
 #include "expr/subgraph.h"
 
-enum { LONGEST_REPEATED_TEXT = 48 };
+/* What a markup has beside the forms of the operations. */
+typedef struct {
+    const char *brackets, *minus, *digits, *fraction, *part_name;
+    const char *scientific[2]; /* with a positive exponent, and a negative one */
+    Tightness scientific_binds;
+    const char *dotted_product; /* where a space would run two numbers together */
+    /* In bytes, or in ems if there is a `width`. Only then is anything too wide to enclose. */
+    double longest_repeated, widest_enclosed;
+    double (*width)(const char *text);
+} MarkupForms;
+
+#define MATHML_SCIENTIFIC(exponent) MN("@0") MO("×") "<msup>" MN("10") exponent "</msup>"
+
+/* clang-format off */
+static const MarkupForms markup_forms[MARKUP_COUNT] = {
+    [MARKUP_TEXT] = {"(@0)", "-", "@0", "@0/@1", "@0@1", {"@0e@1", "@0e-@1"}, BINDS_ATOM,
+        "@0*@1", .longest_repeated = 48},
+    [MARKUP_LATEX] = {"\\left(@0\\right)", "-", "@0", "\\frac{@0}{@1}", "@0_{@1}",
+        {"@0 \\times 10^{@1}", "@0 \\times 10^{-@1}"}, BINDS_PRODUCT,
+        "@0 \\cdot @1", .longest_repeated = 144},
+    [MARKUP_MATHML] = {MATHML_BRACKETED("@0"), MATHML_NEGATIVE, MN("@0"),
+        "<mfrac>" MN("@0") MN("@1") "</mfrac>", "<msub>" MI("@0") MN("@1") "</msub>",
+        {MATHML_SCIENTIFIC(MN("@1")), MATHML_SCIENTIFIC(MROW(MATHML_NEGATIVE MN("@1")))},
+        BINDS_PRODUCT, "@0" MATHML_DOT "@1",
+        .longest_repeated = 22, .widest_enclosed = 36, .width = mathml_width},
+};
+/* clang-format on */
 
 typedef struct {
     Text text;
@@ -16,78 +44,19 @@ typedef struct {
 typedef struct {
     const ExprGraph *graph;
     const PrintStyle *style;
+    const MarkupForms *forms;
     Subgraph used;
     Piece *pieces;
+    Printed *printed;
 } Printer;
 
-static bool is_negation(const ExprGraph *graph, Expr expr, Expr of)
+void form_fill(Text *out, const char *form, const char *first, const char *second)
 {
-    const ExprNode *node = graph_node(graph, expr), *other = graph_node(graph, of);
-    if (node->op == OP_SUB && other->op == OP_SUB)
-        return node->operand[0] == other->operand[1] && node->operand[1] == other->operand[0];
-    return (node->op == OP_NEG && node->operand[0] == of) ||
-           (other->op == OP_NEG && other->operand[0] == expr);
-}
-
-static bool is_difference(const ExprGraph *graph, Expr g, Expr a, Expr b)
-{
-    const ExprNode *node = graph_node(graph, g);
-    return (node->op == OP_SUB && node->operand[0] == a && node->operand[1] == b) ||
-           (expr_is_zero(graph, b) && g == a) ||
-           (expr_is_zero(graph, a) && is_negation(graph, b, g));
-}
-
-/* A branch is written as the function that it came from, where it still is one. */
-static Notation branch_notation(const ExprGraph *graph, const ExprNode *node)
-{
-    Expr g = node->operand[0], above = node->operand[1], below = node->operand[2];
-    if (expr_equals(graph, above, 1) && expr_equals(graph, below, -1))
-        return (Notation){"sign(@0)", "\\operatorname{sgn}(@0)", BINDS_ATOM, {0}};
-    if (expr_equals(graph, above, -1) && expr_equals(graph, below, 1))
-        return (Notation){"-sign(@0)", "-\\operatorname{sgn}(@0)", BINDS_SIGN, {0}};
-    if (above == g && is_negation(graph, below, g))
-        return (Notation){"abs(@0)", "\\lvert @0 \\rvert", BINDS_ATOM, {0}};
-    if (is_difference(graph, g, above, below))
-        return (Notation){"max(@1, @2)", "\\max(@1, @2)", BINDS_ATOM, {0}};
-    if (is_difference(graph, g, below, above))
-        return (Notation){"min(@2, @1)", "\\min(@2, @1)", BINDS_ATOM, {0}};
-    if (expr_equals(graph, above, 1) && expr_is_zero(graph, below))
-        return (Notation){"heaviside(@0)", "\\operatorname{H}(@0)", BINDS_ATOM, {0}};
-    Notation notation = op_table[OP_BRANCH].notation;
-    if (expr_is_zero(graph, below))
-        notation.plain = "@1*(1 + sign(@0))/2";
-    else if (expr_is_zero(graph, above))
-        notation.plain = "@2*(1 - sign(@0))/2";
-    return notation;
-}
-
-/* A condition that gives 1 or 0 is written as a comparison, in LaTeX as Iverson's bracket. */
-static Notation condition_notation(const ExprGraph *graph, const ExprNode *node)
-{
-    static const Notation comparisons[2][2] = {
-        {{"(#3 > #4)", "\\left[#3 > #4\\right]", BINDS_ATOM, {0}},
-         {"(#3 <= #4)", "\\left[#3 \\le #4\\right]", BINDS_ATOM, {0}}},
-        {{"(#3 >= #4)", "\\left[#3 \\ge #4\\right]", BINDS_ATOM, {0}},
-         {"(#3 < #4)", "\\left[#3 < #4\\right]", BINDS_ATOM, {0}}},
-    };
-    for (int k = 0; k < 2; k++)
-        if (expr_equals(graph, node->operand[1 + k], 1) &&
-            expr_is_zero(graph, node->operand[2 - k]))
-            return comparisons[node->op == OP_IF_NOT_BELOW][k];
-    return op_table[node->op].notation;
-}
-
-static Notation notation_of(const Printer *printer, const ExprNode *node)
-{
-    Notation notation = node->op == OP_BRANCH    ? branch_notation(printer->graph, node)
-                        : op_is_branch(node->op) ? condition_notation(printer->graph, node)
-                                                 : op_table[node->op].notation;
-    if (printer->style->latex && node->op == OP_MUL &&
-        graph_node(printer->graph, node->operand[1])->op == OP_NUMBER)
-        notation.latex = "@0 \\cdot @1";
-    if (printer->style->latex)
-        notation.plain = notation.latex;
-    return notation;
+    for (; *form; form++)
+        if (*form == '@')
+            text_add(out, *++form == '0' ? first : second);
+        else
+            text_add_char(out, *form);
 }
 
 /* The operand that `at` names, and -1 where it names none. '#' takes no brackets. */
@@ -113,9 +82,21 @@ static Piece *piece_of(const Printer *printer, Expr expr)
     return &printer->pieces[subgraph_index(&printer->used, expr)];
 }
 
+static void name_part(const Printer *printer, Piece *piece)
+{
+    Printed *printed = printer->printed;
+    size_t index = printed->part_count;
+    printed->part_texts = grow_array(printed->part_texts, index, sizeof *printed->part_texts);
+    printed->part_texts[index] = text_take(&piece->text);
+    form_fill(&piece->text, printer->forms->part_name, printer->style->part_prefix,
+              number_text((double)index + 1).text);
+    *APPEND(printed->part_names, printed->part_count) = string_copy(text_get(&piece->text));
+    piece->binds = BINDS_ATOM;
+}
+
 static void add_operand(const Printer *printer, Piece *out, Piece *operand, Tightness needs)
 {
-    bool bracket = operand->binds < needs, latex = printer->style->latex;
+    bool bracket = operand->binds < needs;
     bool last_use = --operand->uses_left == 0;
     if (!bracket && out->text.length == 0 && operand->binds == BINDS_SIGN &&
         out->binds > BINDS_SIGN)
@@ -125,9 +106,7 @@ static void add_operand(const Printer *printer, Piece *out, Piece *operand, Tigh
         operand->text = (Text){0};
         return;
     }
-    text_add(&out->text, !bracket ? "" : latex ? "\\left(" : "(");
-    text_add(&out->text, text_get(&operand->text));
-    text_add(&out->text, !bracket ? "" : latex ? "\\right)" : ")");
+    form_fill(&out->text, bracket ? printer->forms->brackets : "@0", text_get(&operand->text), "");
     if (last_use)
         text_free(&operand->text);
 }
@@ -150,42 +129,47 @@ static bool decimal_digits(mpz_ptr digits, long *places, mpq_srcptr value)
     return true;
 }
 
-static void write_decimal(Piece *out, mpz_srcptr whole, long places, bool latex)
+static void write_decimal(Piece *out, mpz_srcptr whole, long places, const MarkupForms *forms)
 {
     enum { MOST_ZEROS = 5 };
     char *digits = mpz_get_str(allocate(mpz_sizeinbase(whole, 10) + 2, 1), 10, whole);
     long length = (long)strlen(digits), before_point = length - places, significant = length;
     while (significant > 1 && digits[significant - 1] == '0')
         significant--;
+    const char *form = forms->digits;
+    char *decimal;
     if (before_point < -MOST_ZEROS || length - significant > MOST_ZEROS) {
-        text_printf(&out->text, "%c%s%.*s", digits[0], significant > 1 ? "." : "",
-                    (int)significant - 1, digits + 1);
-        text_printf(&out->text, latex ? " \\times 10^{%ld}" : "e%ld", before_point - 1);
-        out->binds = latex ? BINDS_PRODUCT : BINDS_ATOM;
+        decimal = string_printf("%c%s%.*s", digits[0], significant > 1 ? "." : "",
+                                (int)significant - 1, digits + 1);
+        form = forms->scientific[before_point < 1];
+        out->binds = forms->scientific_binds;
     } else if (before_point <= 0) {
-        text_printf(&out->text, "0.%.*s%s", (int)-before_point, "00000", digits);
+        decimal = string_printf("0.%.*s%s", (int)-before_point, "00000", digits);
     } else {
-        text_printf(&out->text, "%.*s%s%s", (int)before_point, digits, places ? "." : "",
-                    digits + before_point);
+        decimal = string_printf("%.*s%s%s", (int)before_point, digits, places ? "." : "",
+                                digits + before_point);
     }
+    form_fill(&out->text, form, decimal, number_text((double)labs(before_point - 1)).text);
+    free(decimal);
     free(digits);
 }
 
 static void write_number(const Printer *printer, Piece *out, Expr expr)
 {
     mpq_srcptr value = expr_as_rational(printer->graph, expr);
-    bool negative = mpq_sgn(value) < 0, latex = printer->style->latex;
+    bool negative = mpq_sgn(value) < 0;
     const char *fraction = graph_node(printer->graph, expr)->number + negative;
-    text_add(&out->text, negative ? "-" : "");
+    text_add(&out->text, negative ? printer->forms->minus : "");
     mpz_t digits;
     mpz_init(digits);
     long places;
     if (decimal_digits(digits, &places, value)) {
-        write_decimal(out, digits, places, latex);
+        write_decimal(out, digits, places, printer->forms);
     } else {
-        int numerator = (int)strcspn(fraction, "/");
-        text_printf(&out->text, latex ? "\\frac{%.*s}{%s}" : "%.*s/%s", numerator, fraction,
-                    fraction + numerator + 1);
+        char *numerator = string_printf("%.*s", (int)strcspn(fraction, "/"), fraction);
+        form_fill(&out->text, printer->forms->fraction, numerator,
+                  fraction + strlen(numerator) + 1);
+        free(numerator);
         out->binds = BINDS_PRODUCT;
     }
     mpz_clear(digits);
@@ -199,11 +183,52 @@ static void write_table_name(const PrintStyle *style, Piece *out, const char *na
     free(shown);
 }
 
+/* A line can break between terms and factors, but not inside anything else. So an operand that
+ * would make the rest too wide is given a name, and a line of its own. */
+static void name_wide_operands(const Printer *printer, const ExprNode *node, Notation notation)
+{
+    Op op = node->op;
+    bool encloses = op != OP_ADD && op != OP_SUB && op != OP_MUL && op != OP_NEG;
+    double room = printer->forms->widest_enclosed;
+    unsigned seen = 0;
+    for (const char *at = notation.forms[printer->style->markup]; at && *at; at++) {
+        int digit = operand_at(at);
+        Expr operand = digit < 0 ? EXPR_NONE : operand_of(printer->graph, node, digit);
+        if (operand == EXPR_NONE || seen & 1U << digit)
+            continue;
+        seen |= 1U << digit;
+        Piece *piece = piece_of(printer, operand);
+        if (!encloses && piece->binds >= notation.needs[digit])
+            continue;
+        double width = printer->forms->width(text_get(&piece->text));
+        if (width > room && op_arity(graph_node(printer->graph, operand)->op))
+            name_part(printer, piece);
+        else if (encloses && op != OP_DIV) /* its operands stand side by side */
+            room -= width;
+    }
+}
+
+static bool needs_dot(const Printer *printer, const ExprNode *node)
+{
+    if (node->op != OP_MUL)
+        return false;
+    const Piece *factor = piece_of(printer, node->operand[1]);
+    if (printer->style->markup == MARKUP_MATHML)
+        return factor->binds >= BINDS_PRODUCT && mathml_starts_with_number(text_get(&factor->text));
+    return graph_node(printer->graph, node->operand[1])->op == OP_NUMBER;
+}
+
 static void write_node(const Printer *printer, Piece *out, Expr expr)
 {
     const ExprNode *node = graph_node(printer->graph, expr);
-    Notation notation = notation_of(printer, node);
-    out->binds = notation.plain ? notation.binds : BINDS_ATOM;
+    Notation notation = notation_of(printer->graph, node);
+    if (printer->forms->width)
+        name_wide_operands(printer, node, notation);
+    const char *form = needs_dot(printer, node) ? printer->forms->dotted_product
+                                                : notation.forms[printer->style->markup];
+    out->binds = !form                                  ? BINDS_ATOM
+                 : starts_with(form, MATHML_CASES_OPEN) ? BINDS_NOTHING
+                                                        : notation.binds;
     if (node->op == OP_NUMBER)
         write_number(printer, out, expr);
     else if (node->op == OP_STATE)
@@ -212,16 +237,16 @@ static void write_node(const Printer *printer, Piece *out, Expr expr)
         text_add(&out->text, printer->style->parameter_names[node->index]);
     else if (node->op == OP_DATA)
         write_table_name(printer->style, out, node->table->name);
-    for (const char *at = notation.plain; at && *at; at++) {
+    for (const char *at = form; at && *at; at++) {
         int digit = operand_at(at);
         if (digit < 0) {
             text_add_char(&out->text, *at);
             continue;
         }
         Expr operand = operand_of(printer->graph, node, digit);
-        Tightness needs = *at++ == '#' ? BINDS_SUM : notation.needs[digit];
+        Tightness needs = *at++ == '#' ? BINDS_NOTHING : notation.needs[digit];
         if (operand == EXPR_NONE)
-            text_add(&out->text, "0");
+            form_fill(&out->text, printer->forms->digits, "0", "");
         else
             add_operand(printer, out, piece_of(printer, operand), needs);
     }
@@ -234,7 +259,9 @@ static void count_uses(const Printer *printer, const Expr *roots, size_t count)
         piece_of(printer, roots[i])->uses_left++;
     for (size_t i = printer->used.count; i-- > 0;) {
         const ExprNode *node = graph_node(printer->graph, printer->used.nodes[i]);
-        const char *at = printer->pieces[i].uses_left ? notation_of(printer, node).plain : NULL;
+        const char *at = printer->pieces[i].uses_left
+                             ? notation_of(printer->graph, node).forms[printer->style->markup]
+                             : NULL;
         for (; at && *at; at++) {
             int digit = operand_at(at);
             Expr operand = digit < 0 ? EXPR_NONE : operand_of(printer->graph, node, digit);
@@ -244,30 +271,26 @@ static void count_uses(const Printer *printer, const Expr *roots, size_t count)
     }
 }
 
-static void name_part(const PrintStyle *style, Printed *printed, Piece *piece)
+static bool is_too_long_to_repeat(const MarkupForms *forms, const Text *text)
 {
-    size_t index = printed->part_count;
-    printed->part_texts = grow_array(printed->part_texts, index, sizeof *printed->part_texts);
-    printed->part_texts[index] = text_take(&piece->text);
-    text_printf(&piece->text, style->latex ? "%s_{%zu}" : "%s%zu", style->part_prefix, index + 1);
-    *APPEND(printed->part_names, printed->part_count) = string_copy(text_get(&piece->text));
-    piece->binds = BINDS_ATOM;
+    return (forms->width ? forms->width(text_get(text)) : (double)text->length) >
+           forms->longest_repeated;
 }
 
 Printed expr_print(const ExprGraph *graph, const Expr *roots, size_t count, const PrintStyle *style)
 {
-    Printer printer = {graph, style, subgraph_of(graph, roots, count), NULL};
+    Printed printed = {.texts = allocate(count, sizeof(char *)), .count = count};
+    Printer printer = {graph, style, &markup_forms[style->markup], subgraph_of(graph, roots, count),
+                       .printed = &printed};
     printer.pieces = allocate(printer.used.count, sizeof *printer.pieces);
     count_uses(&printer, roots, count);
 
-    Printed printed = {.texts = allocate(count, sizeof(char *)), .count = count};
-    size_t longest = style->latex ? 3 * LONGEST_REPEATED_TEXT : LONGEST_REPEATED_TEXT;
     for (size_t i = 0; i < printer.used.count; i++) {
         Piece *piece = &printer.pieces[i];
         if (piece->uses_left > 0)
             write_node(&printer, piece, printer.used.nodes[i]);
-        if (piece->uses_left > 1 && piece->text.length > longest)
-            name_part(style, &printed, piece);
+        if (piece->uses_left > 1 && is_too_long_to_repeat(printer.forms, &piece->text))
+            name_part(&printer, piece);
     }
     for (size_t i = 0; i < count; i++)
         printed.texts[i] = string_copy(text_get(&piece_of(&printer, roots[i])->text));

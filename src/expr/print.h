@@ -6,13 +6,14 @@
 #include "expr/graph.h"
 
 typedef struct {
-    bool latex; /* otherwise the text parses back to the same value */
+    Markup markup;
     const char *const *parameter_names, *const *state_names; /* as they are to appear */
     const char *part_prefix;                                 /* "w" calls the parts w1, w2, ... */
     char *(*table_name)(const char *name); /* as it is to appear, to be freed; may be NULL */
 } PrintStyle;
 
-/* Long subexpressions that are used more than once are named, so that the text cannot explode. */
+/* Long subexpressions that are used more than once are named, so that the text cannot explode.
+ * In MathML so is whatever would make a fraction, a bracket or the like wider than a page. */
 typedef struct {
     char **texts; /* one for each root */
     size_t count;
@@ -23,5 +24,8 @@ typedef struct {
 Printed expr_print(const ExprGraph *graph, const Expr *roots, size_t count,
                    const PrintStyle *style);
 void printed_free(Printed *printed);
+
+/* Appends `form`, with these in place of @0 and @1. */
+void form_fill(Text *out, const char *form, const char *first, const char *second);
 
 #endif

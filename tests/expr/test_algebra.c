@@ -17,7 +17,7 @@ enum { TRIALS = 1000, BITS = 400 };
 enum { AT_T, AT_X, AT_Y, AT_K, INPUTS };
 
 static const char *const state_names[] = {"x", "y"}, *const parameter_names[] = {"k"};
-static const PrintStyle plain = {false, parameter_names, state_names, "w", NULL};
+static const PrintStyle plain = {MARKUP_TEXT, parameter_names, state_names, "w", NULL};
 
 typedef struct {
     Scope scope;

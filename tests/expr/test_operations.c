@@ -133,8 +133,8 @@ static void test_calls_print_as_typed_and_as_latex(void **state)
     Scope scope = {.graph = graph_new(), .has_time = true};
     EACH_FUNCTION(row) {
         Expr call = parsed_call(&scope, row);
-        Printed plain = expr_print(scope.graph, &call, 1, &(PrintStyle){.latex = false});
-        Printed latex = expr_print(scope.graph, &call, 1, &(PrintStyle){.latex = true});
+        Printed plain = expr_print(scope.graph, &call, 1, &(PrintStyle){.markup = MARKUP_TEXT});
+        Printed latex = expr_print(scope.graph, &call, 1, &(PrintStyle){.markup = MARKUP_LATEX});
         CHECK(parsed(&scope, plain.texts[0]) == call, "%s prints as %s", row->name, plain.texts[0]);
         CHECK(strstr(latex.texts[0], "\\") == latex.texts[0] + (*latex.texts[0] == '{') &&
                   strstr(latex.texts[0], "\\frac{t}{2}"),
