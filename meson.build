@@ -23,9 +23,11 @@ libraries = [
   dependency('mpfr'),
   dependency('gmp'),
   dependency('libxxhash'),
+  dependency('zlib'),
   dependency('threads'),
   dependency('dl'),
   cc.find_library('unistring', has_headers: 'unistr.h'),
+  cc.find_library('resolv'), # for base 64
   cc.find_library('m'),
 ]
 

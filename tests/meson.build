@@ -33,10 +33,10 @@ endforeach
 more_suites = {
   'long': ['cli/manual', 'method/against_scipy'],
   'exhaustive': [
-    'check/check', 'cli/random_kills', 'export/engines', 'export/large_widely',
-    'measure/invariance', 'measure/lyapunov_widely', 'measure/trends', 'method/long_runs', 'report/step_formulas',
-    'report/system_section', 'verdict/findings', 'verdict/shipped', 'verdict/theory', 'verdict/verdicts',
-    'cli/worked_examples',
+    'check/check', 'cli/random_kills', 'cli/worked_examples', 'export/engines',
+    'export/large_widely', 'measure/invariance', 'measure/lyapunov_widely', 'measure/trends',
+    'method/long_runs', 'report/page', 'report/step_formulas', 'report/system_section',
+    'verdict/findings', 'verdict/shipped', 'verdict/theory', 'verdict/verdicts',
   ],
 }
 

@@ -156,7 +156,7 @@ static char *brief_text(const System *system, Expr expr)
     const char **names = allocate(count, sizeof *names);
     for (size_t i = 0; i < count; i++)
         names[i] = system->symbols[i].name;
-    PrintStyle style = {false, names, names + system->parameter_count, "w", NULL};
+    PrintStyle style = {MARKUP_TEXT, names, names + system->parameter_count, "w", NULL};
     ExprGraph *graph = graph_new();
     Expr typed = expr_in_own_time(graph, system, expr);
     Printed printed = expr_print(graph, &typed, 1, &style);

@@ -55,9 +55,26 @@ Curve *panel_add_curve(Panel *panel, const char *label, Pen pen, Mark mark)
     return curve;
 }
 
+Curve *panel_add_intervals(Panel *panel, const char *label, Pen pen)
+{
+    pen.dash = DASH_SOLID;
+    Curve *bars = panel_add_curve(panel, label, pen, MARK_LINE);
+    bars->name = string_printf("95%% interval of %s", label);
+    bars->unlisted = true;
+    return bars;
+}
+
 void curve_add_point(Curve *curve, double x, double y)
 {
     *APPEND(curve->points, curve->count) = (Point){x, y};
+}
+
+void curve_add_run(Curve *curve, double x, double y, char *setting)
+{
+    curve_add_point(curve, x, y);
+    while (curve->setting_count < curve->count)
+        *APPEND(curve->settings, curve->setting_count) = NULL;
+    curve->settings[curve->count - 1] = setting;
 }
 
 static void scale_free(Scale *scale)
@@ -69,7 +86,9 @@ static void scale_free(Scale *scale)
 static void curve_free(Curve *curve)
 {
     free(curve->label);
+    free(curve->name);
     free(curve->tag);
+    strings_free(curve->settings, curve->setting_count);
     free(curve->points);
 }
 
@@ -94,6 +113,7 @@ static void panel_free(Panel *panel)
     scale_free(&panel->x);
     scale_free(&panel->y);
     scale_free(&panel->map.scale);
+    free(panel->map.name);
     free(panel->map.x);
     free(panel->map.y);
     free(panel->map.cells);
@@ -116,6 +136,16 @@ static bool can_show(const Scale *scale, double value)
     return fabs(value) < 1e250 && (!scale->log || value > 1e-250);
 }
 
+static void move_setting(Curve *curve, size_t from, size_t to)
+{
+    if (to >= curve->setting_count || from == to)
+        return;
+    free(curve->settings[to]);
+    curve->settings[to] = from < curve->setting_count ? curve->settings[from] : NULL;
+    if (from < curve->setting_count)
+        curve->settings[from] = NULL;
+}
+
 /* Leaves one NaN for each gap, and none at the ends. */
 static void prune_curve(Curve *curve, const Panel *panel)
 {
@@ -127,8 +157,11 @@ static void prune_curve(Curve *curve, const Panel *panel)
             gap = kept > 0;
             continue;
         }
-        if (gap)
+        if (gap) {
+            move_setting(curve, curve->setting_count, kept);
             curve->points[kept++] = (Point){NAN, NAN};
+        }
+        move_setting(curve, i, kept);
         curve->points[kept++] = point;
         gap = false;
     }

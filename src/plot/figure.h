@@ -19,12 +19,16 @@ typedef enum {
 
 typedef struct {
     char *label; /* for the legend, which lists equal labels once; NULL for none */
+    char *name;  /* what it is, for the data file and for pointing; NULL if the label says it */
     char *tag;   /* written beside the middle of the curve; NULL for none */
     Pen pen;
     Mark mark;
     bool backdrop; /* does not widen the ranges */
+    bool unlisted; /* goes with the curve that has its label, as an error bar does */
     Point *points; /* a NaN leaves a gap */
     size_t count;
+    char **settings; /* of the first points, where each is a run; any may be NULL */
+    size_t setting_count;
     Point key; /* set by layout: where its legend entry is, in pixels; NaN for nowhere */
 } Curve;
 
@@ -46,6 +50,7 @@ typedef struct {
     double *x, *y; /* the cells' centres */
     double *cells; /* by rows */
     Scale scale;
+    char *name; /* as a curve's; NULL if the scale's says it */
 } HeatMap;
 
 /* In pixels, from the figure's top left corner. */
@@ -59,8 +64,9 @@ typedef struct {
     bool true_shape; /* a unit is as long on x as on y */
     Curve *curves;   /* later ones lie on top */
     size_t curve_count;
-    HeatMap map; /* in place of curves, if it has cells */
-    Box box;     /* set by layout */
+    HeatMap map;    /* in place of curves, if it has cells */
+    Box box;        /* set by layout */
+    double row_top; /* the same: a page may break there */
 } Panel;
 
 typedef struct {
@@ -75,7 +81,8 @@ typedef struct {
     double height;       /* set by layout, in pixels */
 } Figure;
 
-enum { FIGURE_WIDTH = 720, FONT_PIXELS = 13, TITLE_PIXELS = 15, LINE_PIXELS = 19 };
+/* A superscript is 0.8 of the font, and must be 8 pt where the figure is 18 cm wide. */
+enum { FIGURE_WIDTH = 720, FONT_PIXELS = 14, TAG_PIXELS = 12, TITLE_PIXELS = 15, LINE_PIXELS = 20 };
 enum { TITLE_LINE_BYTES = 78 };
 
 /* `unit` may be "". */
@@ -90,7 +97,11 @@ char *scale_label(const Scale *scale, int power);
  * `title` and the scales; the curve copies `label`. */
 Panel *figure_add_panel(Figure *figure, char *title, Scale x, Scale y);
 Curve *panel_add_curve(Panel *panel, const char *label, Pen pen, Mark mark);
+/* For the 95% intervals of the curve with this label, as strokes with gaps between them. */
+Curve *panel_add_intervals(Panel *panel, const char *label, Pen pen);
 void curve_add_point(Curve *curve, double x, double y);
+/* The same for a point that is a run. Takes over `setting`. Such a curve cannot be sorted. */
+void curve_add_run(Curve *curve, double x, double y, char *setting);
 /* The same for MARK_DOTS, in bounded memory: dots that all but coincide may be dropped. */
 void curve_add_dot(Curve *curve, double x, double y);
 /* By x; at one x, gaps come last. */
@@ -101,6 +112,11 @@ void figure_free(Figure *figure);
 void figure_prune(Figure *figure);
 /* Places the panels and the legend, so that neither covers the other. */
 void figure_lay_out(Figure *figure);
+/* The sample and label of a curve that has a legend entry. */
+Box curve_key_box(const Curve *curve);
+bool curves_look_alike(const Curve *a, const Curve *b);
+/* Changes the pens of the panels' curves, until no two of their legend's entries look alike. */
+void panels_tell_apart(Panel *panels, size_t panel_count, Curve *const *entries, size_t count);
 /* Chooses ranges and ticks. A range too narrow for its ticks to differ becomes a difference. */
 void figure_fit(Figure *figure);
 /* Drops the points of a fitted panel's lines that its pixels cannot show, keeping envelopes. */

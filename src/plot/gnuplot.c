@@ -45,7 +45,8 @@ void gnuplot_set_text(Text *script, const char *setting, const char *text)
 
 void gnuplot_pen(Text *script, Pen pen)
 {
-    static const char *const dashes[DASH_COUNT] = {"", " dt (7,4)", " dt (2,3)", " dt (8,3,2,3)"};
+    static const char *const dashes[DASH_COUNT] = {"", " dt (7,4)", " dt (2,3)", " dt (8,3,2,3)",
+                                                   " dt (18,5)"};
     text_printf(script, " lc rgb \"#%06x\" lw %g%s", pen.colour, pen.width, dashes[pen.dash]);
 }
 

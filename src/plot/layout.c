@@ -8,13 +8,13 @@
 /* In pixels. */
 enum {
     EDGE = 10,
-    Y_LABEL_ROOM = 84,
-    X_LABEL_ROOM = 52,
+    Y_LABEL_ROOM = 88,
+    X_LABEL_ROOM = 54,
     AXIS_NAME_ROOM = 22,
     RIGHT_ROOM = 18,
-    COLOUR_BAR_ROOM = 104,
+    COLOUR_BAR_ROOM = 110,
     PANEL_TITLE_ROOM = 24,
-    KEY_SAMPLE_ROOM = 46,
+    KEY_SAMPLE_ROOM = 48,
 };
 enum { MOST_TITLE_LINES = 4 };
 
@@ -53,7 +53,7 @@ static Curve **key_entries(Panel *panels, size_t panel_count, size_t *count)
     for (Panel *panel = panels; panel < panels + panel_count; panel++)
         for (size_t c = 0; c < panel->curve_count; c++) {
             Curve *curve = &panel->curves[c];
-            bool fresh = curve->label != NULL;
+            bool fresh = curve->label && !curve->unlisted;
             for (size_t i = 0; fresh && i < *count; i++)
                 fresh = strcmp(entries[i]->label, curve->label) != 0;
             if (fresh)
@@ -62,49 +62,41 @@ static Curve **key_entries(Panel *panels, size_t panel_count, size_t *count)
     return entries;
 }
 
-/* Gives a dash of its own to a line that would look like an earlier one. */
-static void tell_apart(Panel *panels, size_t panel_count, Curve *const *entries, size_t count)
+Box curve_key_box(const Curve *curve)
 {
-    for (size_t i = 0; i < count; i++) {
-        Pen pen = entries[i]->pen;
-        for (size_t j = 0; j < i && entries[i]->mark != MARK_POINTS; j++)
-            if (entries[j]->pen.colour == pen.colour && entries[j]->pen.dash == pen.dash)
-                pen.dash = (pen.dash + 1) % DASH_COUNT;
-        if (pen.dash == entries[i]->pen.dash)
-            continue;
-        for (Panel *panel = panels; panel < panels + panel_count; panel++)
-            for (Curve *curve = panel->curves; curve < panel->curves + panel->curve_count; curve++)
-                if (curve->label && strcmp(curve->label, entries[i]->label) == 0)
-                    curve->pen.dash = pen.dash;
-    }
+    return (Box){curve->key.x - KEY_SAMPLE_ROOM + EDGE / 2.0, curve->key.y - LINE_PIXELS / 2.0,
+                 KEY_SAMPLE_ROOM - EDGE / 2.0 + text_width(curve->label), LINE_PIXELS};
 }
 
-/* Sets the panels' legend in one centred row, or else in columns. Gives its height. */
+/* Places the entries down columns of `rows`, each as wide as it needs. Gives the whole width. */
+static double place_entries(Curve *const *entries, size_t count, size_t rows, Point corner)
+{
+    double left = corner.x, widest = 0;
+    for (size_t i = 0; i < count; i++) {
+        entries[i]->key =
+            (Point){left + KEY_SAMPLE_ROOM, corner.y + ((double)(i % rows) + 0.5) * LINE_PIXELS};
+        widest = fmax(widest, KEY_SAMPLE_ROOM + text_width(entries[i]->label));
+        if ((i + 1) % rows == 0 || i + 1 == count) {
+            left += widest;
+            widest = 0;
+        }
+    }
+    return left - corner.x;
+}
+
+/* Centres the panels' legend, in as few rows as fit. Gives its height. */
 static double place_key(Panel *panels, size_t panel_count, Box room)
 {
-    size_t count = 0;
+    size_t count = 0, rows = 1;
     Curve **entries = key_entries(panels, panel_count, &count);
-    tell_apart(panels, panel_count, entries, count);
-    double widest = 0, total = 0;
-    for (size_t i = 0; i < count; i++) {
-        double width = KEY_SAMPLE_ROOM + text_width(entries[i]->label);
-        widest = fmax(widest, width);
-        total += width;
-    }
-    bool one_row = total <= room.width;
-    size_t columns = one_row ? count : (size_t)fmax(1, room.width / widest);
-    size_t rows = count ? (count + columns - 1) / columns : 0;
-    if (!one_row && rows)
-        total = widest * ceil((double)count / rows);
-    double left = room.left + fmax(0, room.width - total) / 2;
-    for (size_t i = 0; rows && i < count; i++) {
-        size_t row = i % rows;
-        entries[i]->key = (Point){left + KEY_SAMPLE_ROOM, room.top + (row + 0.5) * LINE_PIXELS};
-        if (row + 1 == rows)
-            left += one_row ? KEY_SAMPLE_ROOM + text_width(entries[i]->label) : widest;
-    }
+    panels_tell_apart(panels, panel_count, entries, count);
+    Point corner = {room.left, room.top};
+    while (rows < count && place_entries(entries, count, rows, corner) > room.width)
+        rows++;
+    corner.x += fmax(0, room.width - place_entries(entries, count, rows, corner)) / 2;
+    place_entries(entries, count, rows, corner);
     free(entries);
-    return rows ? rows * LINE_PIXELS + EDGE : 0;
+    return count ? rows * LINE_PIXELS + EDGE : 0;
 }
 
 static double panel_height(const Figure *figure, const Panel *panel, double width)
@@ -112,7 +104,7 @@ static double panel_height(const Figure *figure, const Panel *panel, double widt
     if (panel->map.cells || panel->true_shape)
         return fmin(width, 420);
     if (figure->columns > 1)
-        return figure->panel_count > 4 ? 190 : 240;
+        return figure->panel_count > 4 ? 210 : 250;
     return figure->panel_count == 1 ? 320 : figure->panel_count == 2 ? 200 : 140;
 }
 
@@ -123,6 +115,8 @@ static double place_row(Figure *figure, Panel *panels, size_t count, double top)
     bool stacked = figure->same_x && figure->columns == 1 && !figure->key_by_panel;
     double spared = figure->same_y ? AXIS_NAME_ROOM : 0, bottom = top;
     double cell = (FIGURE_WIDTH - spared) / figure->columns;
+    for (size_t i = 0; i < count; i++)
+        panels[i].row_top = top;
     for (size_t i = 0; i < count; i++)
         if (panels[i].title) {
             top += PANEL_TITLE_ROOM;

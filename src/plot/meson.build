@@ -1,9 +1,12 @@
 sources += files(
   'characters.c',
+  'data.c',
   'dots.c',
   'figure.c',
+  'geometry.c',
   'gnuplot.c',
   'layout.c',
+  'looks.c',
   'pen.c',
   'scale.c',
   'script.c',

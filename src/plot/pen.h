@@ -2,15 +2,18 @@
 #ifndef PLOT_PEN_H
 #define PLOT_PEN_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
-typedef enum { DASH_SOLID, DASH_DASHED, DASH_DOTTED, DASH_DOT_DASH, DASH_COUNT } Dash;
+typedef enum { DASH_SOLID, DASH_DASHED, DASH_DOTTED, DASH_DOT_DASH, DASH_LONG, DASH_COUNT } Dash;
+enum { COLOUR_COUNT = 8, SHAPE_COUNT = 11 };
 
 typedef struct {
     unsigned colour; /* 0xRRGGBB */
     double width;    /* in pixels */
     Dash dash;
-    int shape; /* gnuplot's point type */
+    int shape;       /* gnuplot's point type */
+    double enlarged; /* how much larger than usual its marks are: 1 doubles them */
 } Pen;
 
 extern const Pen pen_truth, pen_guide, pen_frontier;
@@ -25,5 +28,9 @@ Pen pen_shaded(Pen pen, size_t rank, size_t count);
 Pen pen_of_comparison(size_t number);
 /* For the marks of a system's events, counted from 0. */
 Pen pen_of_event(size_t number);
+/* The same, wider and with larger marks. */
+Pen pen_bold(Pen pen);
+
+bool colours_look_alike(unsigned a, unsigned b);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct {
 static const DataRange nothing = {INFINITY, -INFINITY};
 
 /* The least room for a tick, in pixels. */
-static const double x_tick_room = 52, y_tick_room = 32;
+static const double x_tick_room = 55, y_tick_room = 32;
 
 static void extend(DataRange *extent, double value)
 {
@@ -53,9 +53,9 @@ static void fit_log(Scale *scale, DataRange extent, double ticks)
     double margin = 0.04 * (high - low) + 0.02;
     low -= margin;
     high += margin;
-    if (floor(high) - ceil(low) < 1) { /* so that two ticks show */
-        low = floor(low);
-        high = ceil(high);
+    if (floor(high) - ceil(low) < 1) { /* so that two ticks show, whatever the rounding */
+        low = floor(low) - 1e-6;
+        high = ceil(high) + 1e-6;
     }
     scale->low = pow(10, low);
     scale->high = pow(10, high);

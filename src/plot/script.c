@@ -1,16 +1,20 @@
 #include "plot/script.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
+#include "plot/data.h"
 #include "plot/gnuplot.h"
 
 enum { FEW_DOTS = 100 };
 
+/* Starts the one line of a script that names its files. */
+#define NAME_LINE "\nname = "
+
 typedef struct {
-    Text *script, *data;
+    Text *script;
     const Figure *figure;
-    size_t rows, curves; /* written to `data` so far */
 } ScriptWriter;
 
 static double screen_x(double pixels)
@@ -23,13 +27,6 @@ static double screen_y(const ScriptWriter *writer, double pixels)
     return 1 - pixels / writer->figure->height;
 }
 
-static void write_file_name(Text *script, const char *name, const char *ending)
-{
-    char *path = string_printf("./%s.%s", name, ending);
-    gnuplot_string(script, path);
-    free(path);
-}
-
 /* A failed plot empties its output, so the data are looked for before that is opened. */
 static void write_preamble(const ScriptWriter *writer)
 {
@@ -37,15 +34,23 @@ static void write_preamble(const ScriptWriter *writer)
     const Figure *figure = writer->figure;
     text_add(script, "# Run gnuplot on this file from inside its folder. It draws SVG, unless you\n"
                      "# put -e 'format=\"pdf\"' or -e 'format=\"png\"' before the file's name.\n"
-                     "set encoding utf8\nset datafile separator comma\ndata = ");
-    write_file_name(script, figure->name, "csv");
-    text_add(script, "\nstats data skip 1 using 0 nooutput\n"
+                     "set encoding utf8\nset datafile separator comma" NAME_LINE);
+    gnuplot_string(script, figure->name);
+    text_add(script, "\ndata = \"./\" . name . \".csv\"\nstats data skip 1 using 0 nooutput\n"
                      "if (!exists(\"STATS_records\")) { exit error \"cannot read \" . data }\n"
                      "if (!exists(\"format\")) { format = \"svg\" }\n"
-                     "if (!exists(\"target\")) { target = ");
-    write_file_name(script, figure->name, "");
+                     "if (!exists(\"target\")) { target = \"./\" . name . \".\" . format }\n");
+    if (figure->panels->map.cells)
+        text_printf(script,
+                    "# The numbers of the rows that have this name.\n"
+                    "rows_of(map) = strcol(%d) eq map ? column(0) : NaN\n",
+                    MAP_NAME_COLUMN);
+    else
+        text_printf(script,
+                    "# x in the rows that have this name; the other rows are not drawn.\n"
+                    "x_of(curve) = strcol(%d) eq curve ? column(2) : NaN\n",
+                    CURVE_NAME_COLUMN);
     text_printf(script,
-                " . format }\n"
                 "if (format eq \"svg\") { set terminal svg size %d,%g font \"sans-serif,%d\" "
                 "background \"white\" }\n"
                 "if (format eq \"png\") { set terminal pngcairo size %d,%g font \"sans-serif,%d\" "
@@ -76,15 +81,6 @@ static void write_title(const ScriptWriter *writer)
                     screen_y(writer, (i + 0.9) * LINE_PIXELS), TITLE_PIXELS);
     }
     strings_free(lines, count);
-}
-
-/* Enough significant digits to place a value within a ten-thousandth of the range. */
-static int digits_for(const Scale *scale)
-{
-    if (scale->log)
-        return 4;
-    double largest = fmax(fabs(scale->low), fabs(scale->high));
-    return (int)fmin(17, 5 + floor(log10(largest)) - floor(log10(scale->high - scale->low)));
 }
 
 static void write_label(Text *script, const char *axis, const Scale *scale, int power)
@@ -175,59 +171,54 @@ static void write_tag(const ScriptWriter *writer, const Panel *panel, const Curv
     text_add(writer->script, "set label ");
     gnuplot_string(writer->script, curve->tag);
     text_printf(writer->script,
-                " at graph %.3f,%.3f left offset 0.4,-0.4 font \",11\" tc rgb \"#%06x\" "
+                " at graph %.3f,%.3f left offset 0.4,-0.4 font \",%d\" tc rgb \"#%06x\" "
                 "noenhanced\n",
-                x, y, curve->pen.colour);
+                x, y, TAG_PIXELS, curve->pen.colour);
 }
 
-/* Small dots are short strokes, which take a third of the bytes that points do in SVG. */
+/* Goes on from the x of a `using`. Small dots are short strokes, which take a third of the bytes
+ * that points do in SVG. */
 static void write_style(Text *script, const Panel *panel, const Curve *curve)
 {
     static const char *const styles[] = {[MARK_LINE] = "lines",
                                          [MARK_SIGNED_LINE] = "linespoints pointnumber 5",
                                          [MARK_POINTS] = "points",
                                          [MARK_JOINED_POINTS] = "linespoints"};
-    const double point_pixels = 9; /* at a size of 1 */
+    const double point_pixels = 9.7; /* at a size of 1 */
     Pen pen = curve->pen;
     if (curve->mark != MARK_DOTS) {
-        text_printf(script, "2:3 with %s", styles[curve->mark]);
+        text_printf(script, "):3 with %s", styles[curve->mark]);
         gnuplot_pen(script, pen);
         if (curve->mark != MARK_LINE)
-            text_printf(script, " pt %d ps 0.7", pen.shape);
+            text_printf(script, " pt %d ps %g", pen.shape, 0.66 * (1 + pen.enlarged));
     } else if (curve->count <= FEW_DOTS || panel->x.log) {
-        text_printf(script, "2:3 with points pt 7 ps %.2g", pen.width / point_pixels);
+        text_printf(script, "):3 with points pt 7 ps %.2g", pen.width / point_pixels);
         gnuplot_pen(script, (Pen){.colour = pen.colour, .width = 0.1});
     } else {
         double length = pen.width * (panel->x.high - panel->x.low) / panel->box.width;
-        text_printf(script, "($2 - %.3e):3:(%.3e):(0) with vectors nohead", length / 2, length);
+        text_printf(script, " - %.3e):3:(%.3e):(0) with vectors nohead", length / 2, length);
         gnuplot_pen(script, (Pen){.colour = pen.colour, .width = pen.width});
     }
 }
 
-static void write_curve(ScriptWriter *writer, const Panel *panel, const Curve *curve)
+static void write_curve(const ScriptWriter *writer, const Panel *panel, const Curve *curve)
 {
     Text *script = writer->script;
-    text_printf(script, "  data skip 1 every ::%zu::%zu using ", writer->rows,
-                writer->rows + curve->count - 1);
+    text_add(script, "  data skip 1 using (x_of(");
+    gnuplot_string(script, curve->name);
+    text_add(script, ")");
     write_style(script, panel, curve);
     if (isnan(curve->key.x)) {
         text_add(script, " notitle");
     } else {
-        text_add(script, " title ");
+        text_add(script, " \\\n    title ");
         gnuplot_string(script, curve->label);
         text_printf(script, " at screen %.4f,%.4f", screen_x(curve->key.x),
                     screen_y(writer, curve->key.y));
     }
-
-    writer->curves++;
-    writer->rows += curve->count;
-    int x_digits = digits_for(&panel->x), y_digits = digits_for(&panel->y);
-    for (const Point *point = curve->points; point < curve->points + curve->count; point++)
-        text_printf(writer->data, "%zu,%.*g,%.*g\n", writer->curves, x_digits, point->x, y_digits,
-                    point->y);
 }
 
-static void write_curves(ScriptWriter *writer, const Panel *panel)
+static void write_curves(const ScriptWriter *writer, const Panel *panel)
 {
     for (size_t i = 0; i < panel->curve_count; i++)
         if (panel->curves[i].tag)
@@ -251,8 +242,8 @@ static void write_cell_ticks(Text *script, const char *axis, const Scale *scale,
     text_add(script, ")\n");
 }
 
-/* The data are the cells' values alone, by rows; on a log scale, their logarithms. */
-static void write_map(ScriptWriter *writer, const Panel *panel)
+/* The data are the cells' values by rows; on a log scale, their logarithms. */
+static void write_map(const ScriptWriter *writer, const Panel *panel)
 {
     const HeatMap *map = &panel->map;
     Text *script = writer->script;
@@ -275,28 +266,22 @@ static void write_map(ScriptWriter *writer, const Panel *panel)
     size_t count = map->columns * map->rows;
     double width = (panel->x.high - panel->x.low) / map->columns;
     double height = (panel->y.high - panel->y.low) / map->rows;
+    text_add(script, "stats [*:*][*:*] data skip 1 using (rows_of(");
+    gnuplot_string(script, map->name);
     text_printf(script,
-                "plot data skip 1 every ::%zu::%zu \\\n"
+                ")) nooutput\nplot data skip 1 every ::int(STATS_min)::int(STATS_max) \\\n"
                 "  using (%.10e + %.10e * (int($0) %% %zu)):(%.10e + %.10e * (int($0) / %zu)):1 "
                 "with image%s notitle\n",
-                writer->rows, writer->rows + count - 1, panel->x.low + width / 2, width,
-                map->columns, panel->y.low + height / 2, height, map->columns,
-                count <= 400 ? " pixels" : "");
-    writer->rows += count;
-    for (size_t i = 0; i < count; i++)
-        if (log)
-            text_printf(writer->data, "%.2f\n", log10(map->cells[i]));
-        else
-            text_printf(writer->data, "%.*g\n", digits_for(&map->scale) - 1, map->cells[i]);
+                panel->x.low + width / 2, width, map->columns, panel->y.low + height / 2, height,
+                map->columns, count <= 400 ? " pixels" : "");
 }
 
 void figure_to_gnuplot(Text *script, Text *data, Figure *figure)
 {
+    figure_name_curves(figure);
     figure_lay_out(figure);
     figure_fit(figure);
-    ScriptWriter writer = {.script = script, .data = data, .figure = figure};
-    const HeatMap *map = &figure->panels[0].map;
-    text_add(data, !map->cells ? "curve,x,y\n" : map->scale.log ? "log10_value\n" : "value\n");
+    ScriptWriter writer = {script, figure};
     write_preamble(&writer);
     write_title(&writer);
     for (Panel *panel = figure->panels; panel < figure->panels + figure->panel_count; panel++) {
@@ -309,4 +294,15 @@ void figure_to_gnuplot(Text *script, Text *data, Figure *figure)
         text_add(script, "unset label\n");
     }
     text_add(script, "unset multiplot\nunset output\n");
+    figure_to_csv(data, figure);
+}
+
+void script_rename(Text *renamed, const char *script, const char *name)
+{
+    const char *line = strstr(script, NAME_LINE);
+    if (line) {
+        text_add_bytes(renamed, script, (size_t)(line - script) + strlen(NAME_LINE));
+        gnuplot_string(renamed, name);
+    }
+    text_add(renamed, line ? strchrnul(line + 1, '\n') : script);
 }

@@ -1,6 +1,5 @@
 #include "report/runs.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -63,6 +62,14 @@ bool error_is_known(const Record *record, ErrorKind kind, double size)
         .status = RUN_OK, .error = size, .reference_error = run_error_floor(record, kind)});
 }
 
+double error_at_most(const Record *run, ErrorKind kind)
+{
+    double error = run_error(run, kind);
+    return isnan(error) || error_is_known(run, kind, error)
+               ? error
+               : fmax(error, KNOWN_MARGIN * run_error_floor(run, kind));
+}
+
 double run_known_error(const Record *record, ErrorKind kind)
 {
     double error = run_error(record, kind);
@@ -85,19 +92,69 @@ const ManifestMethod *run_method(const Results *results, const Record *record)
     return NULL;
 }
 
-static const char *run_family(const Results *results, const Record *record)
+const char *run_family(const Results *results, const Record *record)
 {
     const ManifestMethod *method = run_method(results, record);
     return method ? method->family : "";
 }
 
+int run_stated_order(const Results *results, const Record *record)
+{
+    const ManifestMethod *method = run_method(results, record);
+    return method ? method->order : 0;
+}
+
+double run_key(const Record *record, RunKey key)
+{
+    if (key >= 0)
+        return record->values[key];
+    if (key == KEY_OF_DT)
+        return record->dt;
+    if (key == KEY_OF_MAX_STEP)
+        return record->max_step;
+    return key == KEY_OF_TOLERANCE ? record->tolerance : record->abs_tolerance;
+}
+
+static Pen usual_pen(const Manifest *manifest, size_t index)
+{
+    size_t rank = 0;
+    for (size_t i = 0; i < index; i++)
+        rank += !method_find(manifest->methods[i].name);
+    return pen_of_method(manifest->methods[index].name, rank);
+}
+
+static bool is_among(unsigned colour, const Pen *pens, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (pens[i].colour == colour)
+            return true;
+    return false;
+}
+
+/* Where there are colours enough, a method gives up the one that an earlier method has. */
+static Pen method_pen(const Manifest *manifest, size_t index)
+{
+    size_t count = manifest->method_count;
+    if (count > COLOUR_COUNT)
+        return usual_pen(manifest, index);
+    Pen pens[COLOUR_COUNT] = {0};
+    for (size_t i = 0; i < count; i++)
+        pens[i] = usual_pen(manifest, i);
+    for (size_t i = 0, spare = 0; i <= index; i++) {
+        if (!is_among(pens[i].colour, pens, i))
+            continue;
+        while (is_among(pen_numbered(spare).colour, pens, count))
+            spare++;
+        pens[i].colour = pen_numbered(spare).colour;
+    }
+    return pens[index];
+}
+
 Pen run_pen(const Results *results, const Record *record)
 {
     const ManifestMethod *own = run_method(results, record);
-    size_t rank = 0;
-    for (const ManifestMethod *other = results->manifest.methods; own && other < own; other++)
-        rank += !method_find(other->name);
-    Pen pen = pen_of_method(record->method, rank);
+    Pen pen = own ? method_pen(&results->manifest, (size_t)(own - results->manifest.methods))
+                  : pen_of_method(record->method, 0);
     for (size_t cure = STABILISE_NONE + 1; cure < STABILISE_COUNT; cure++)
         if (strcmp(record->stabilise, stabilise_names[cure]) == 0) {
             pen = pen_shaded(pen, cure == STABILISE_PROJECT ? 2 : 0, STABILISE_COUNT);
@@ -296,6 +353,35 @@ Groups runs_group(Runs runs, unsigned ways)
     return groups;
 }
 
+static int by_stated_order(const void *left, const void *right)
+{
+    const Runs *a = left, *b = right;
+    int mine = run_stated_order(a->results, a->items[0]),
+        other = run_stated_order(b->results, b->items[0]);
+    int gap = mine && other ? mine - other : other - mine; /* none stated comes last */
+    return gap ? gap : (a->items[0] > b->items[0]) - (a->items[0] < b->items[0]);
+}
+
+void groups_split_by_order(Groups *groups, size_t most)
+{
+    Groups parts = {0};
+    for (const Runs *group = groups->items; group < groups->items + groups->count; group++) {
+        Groups schemes = runs_group(*group, BY_SCHEME);
+        size_t count = (schemes.count + most - 1) / most, first = parts.count;
+        if (count > 1)
+            qsort(schemes.items, schemes.count, sizeof *schemes.items, by_stated_order);
+        for (size_t i = 0; i < schemes.count; i++) {
+            if (first + i * count / schemes.count == parts.count)
+                APPEND(parts.items, parts.count)->results = group->results;
+            for (size_t k = 0; k < schemes.items[i].count; k++)
+                runs_add(&parts.items[parts.count - 1], schemes.items[i].items[k]);
+        }
+        groups_free(&schemes);
+    }
+    groups_free(groups);
+    *groups = parts;
+}
+
 void groups_spread(Groups *groups, size_t limit)
 {
     if (groups->count <= limit)
@@ -337,122 +423,4 @@ void groups_free(Groups *groups)
         runs_free(&groups->items[i]);
     free(groups->items);
     *groups = (Groups){0};
-}
-
-static void add_part(Text *label, const char *part)
-{
-    text_separate(label, ", ");
-    text_add(label, part);
-}
-
-double run_key(const Record *record, RunKey key)
-{
-    if (key >= 0)
-        return record->values[key];
-    if (key == KEY_OF_DT)
-        return record->dt;
-    if (key == KEY_OF_MAX_STEP)
-        return record->max_step;
-    return key == KEY_OF_TOLERANCE ? record->tolerance : record->abs_tolerance;
-}
-
-static bool look_alike(double a, double b, int digits)
-{
-    NumberText first, second;
-    snprintf(first.text, sizeof first.text, "%.*g", digits, a);
-    snprintf(second.text, sizeof second.text, "%.*g", digits, b);
-    return strcmp(first.text, second.text) == 0;
-}
-
-int run_key_digits(const Results *results, const Record *record, RunKey key, int least)
-{
-    double value = run_key(record, key), below = -INFINITY, above = INFINITY;
-    for (size_t i = 0; i < results->record_count; i++) {
-        double other = run_key(&results->records[i], key);
-        below = other < value && other > below ? other : below;
-        above = other > value && other < above ? other : above;
-    }
-    int digits = least;
-    while (digits < DBL_DIG &&
-           (look_alike(value, below, digits) || look_alike(value, above, digits)))
-        digits++;
-    return digits;
-}
-
-/* Its dt, or its max_step if it has one. */
-static void add_step(Text *label, const Results *results, const Record *record, bool as_typed)
-{
-    RunKey key = run_has_fixed_steps(record) ? KEY_OF_DT : KEY_OF_MAX_STEP;
-    if (isnan(run_key(record, key)))
-        return;
-    add_part(label, key == KEY_OF_DT ? record_step_name(record) : "max_step");
-    text_add(label, " = ");
-    if (as_typed && record->step_formula[0])
-        text_printf(label, "%.*s", (int)utf8_prefix(record->step_formula, 60),
-                    record->step_formula);
-    else
-        text_printf(label, "%.*g", run_key_digits(results, record, key, 4), run_key(record, key));
-}
-
-static void add_setting(Text *label, const Results *results, const Record *record, bool as_typed)
-{
-    if (run_is_adaptive(record)) {
-        text_separate(label, ", ");
-        text_printf(label, "tolerance %.*g", run_key_digits(results, record, KEY_OF_TOLERANCE, 3),
-                    record->tolerance);
-    }
-    if (run_has_own_abs_tolerance(record))
-        text_printf(label, " (absolute %.*g)",
-                    run_key_digits(results, record, KEY_OF_ABS_TOLERANCE, 3),
-                    record->abs_tolerance);
-    add_step(label, results, record, as_typed);
-}
-
-static void add_case(Text *label, const Results *results, const Record *record)
-{
-    const Manifest *manifest = &results->manifest;
-    for (size_t i = 0; i < manifest->parameter_count + manifest->dim; i++) {
-        const ManifestSymbol *symbol = &manifest->symbols[i];
-        if (!symbol->swept || isnan(record->values[i]))
-            continue;
-        text_separate(label, ", ");
-        text_printf(label, "%s%s = %.*g%s%s", symbol->name,
-                    i < manifest->parameter_count ? "" : "(0)",
-                    run_key_digits(results, record, (RunKey)i, 5), record->values[i],
-                    *symbol->unit ? " " : "", symbol->unit);
-    }
-}
-
-char *run_naming(const Results *results, const Record *record, unsigned ways)
-{
-    Text label = {0};
-    if (ways & BY_METHOD)
-        add_part(&label, record->method);
-    else if (ways & BY_FAMILY)
-        text_printf(&label, "%s methods", run_family(results, record));
-    if (ways & (BY_SETTING | BY_TYPED_SETTING))
-        add_setting(&label, results, record, !(ways & BY_SETTING));
-    else if (ways & BY_CONTROL)
-        add_part(&label, run_is_adaptive(record) ? "adaptive" : "fixed steps");
-    if (ways & BY_ABS_TOLERANCE) {
-        text_separate(&label, ", ");
-        text_printf(&label, "absolute %.*g",
-                    run_key_digits(results, record, KEY_OF_ABS_TOLERANCE, 3),
-                    record->abs_tolerance);
-    }
-    if (ways & BY_MAX_STEP && run_is_adaptive(record))
-        add_step(&label, results, record, false);
-    if (ways & BY_PRECISION)
-        add_part(&label, record->precision);
-    if (ways & BY_SUMMATION)
-        add_part(&label, record->summation);
-    if (ways & BY_EVENTS)
-        add_part(&label, strcmp(record->events, "locate") ? "events ignored" : "events located");
-    if (ways & BY_STABILISE && record_is_stabilised(record))
-        add_part(&label, record->stabilise);
-    else if (ways == BY_STABILISE)
-        add_part(&label, "no cure");
-    if (ways & BY_CASE)
-        add_case(&label, results, record);
-    return text_take(&label);
 }

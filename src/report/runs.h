@@ -54,6 +54,8 @@ size_t runs_distinct_values(Runs runs, size_t symbol);
 
 /* Groups, and the runs in each, keep the order of `runs`. */
 Groups runs_group(Runs runs, unsigned ways);
+/* Cuts each group of more than `most` schemes into even parts, by the methods' stated order. */
+void groups_split_by_order(Groups *groups, size_t most);
 void groups_spread(Groups *groups, size_t limit);
 /* For groups that are cases. */
 void groups_keep_cases(Groups *groups, CaseChoice choice);
@@ -72,12 +74,19 @@ bool run_outlasts_reference(const Record *record);
 /* NULL if the manifest does not list it. */
 const ManifestSweep *run_sweep(const Results *results, const Record *record);
 const ManifestMethod *run_method(const Results *results, const Record *record);
+/* "" and 0 if it states none. */
+const char *run_family(const Results *results, const Record *record);
+int run_stated_order(const Results *results, const Record *record);
 /* The method's pen, dashed if the run locates events or compensates its sums. */
 Pen run_pen(const Results *results, const Record *record);
 /* The same in a shade that is darker for a finer precision. */
 Pen run_pen_by_precision(const Results *results, const Record *record);
 /* Names the run in the given ways, such as "rk4, dt = 0.01, float". The caller frees it. */
 char *run_naming(const Results *results, const Record *record, unsigned ways);
+
+/* The same for runs that are alike in those ways, with the range of their orders if `all` has
+ * others that are alike too. */
+char *runs_naming_part(Runs part, Runs all, unsigned ways);
 
 /* A number that tells runs apart: the index of a symbol, or one of these. */
 typedef int RunKey;
@@ -96,6 +105,8 @@ enum { STATE_ERROR = -1, PATH_ERROR = -2 };
 double run_error(const Record *record, ErrorKind kind);
 /* The same, but NaN too if the run did not finish or the error is too small to measure. */
 double run_known_error(const Record *record, ErrorKind kind);
+/* The error, or the least that could be measured if it is smaller. */
+double error_at_most(const Record *run, ErrorKind kind);
 /* The uncertainty of the truth, and whether an error of some size stands clear of it. */
 double run_error_floor(const Record *record, ErrorKind kind);
 bool error_is_known(const Record *record, ErrorKind kind, double size);

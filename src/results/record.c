@@ -6,9 +6,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-/* An error must be this many times the reference's uncertainty to count as known. */
-static const double known_margin = 10;
-
 const char *const trend_names[] = {"bounded", "drifting", "random-walk", "round-off", "unclear"};
 
 #define COUNTER(member) .name = #member, .offset = offsetof(Record, counts.member)
@@ -253,7 +250,7 @@ void record_lead_note(Record *record, const char *clause)
 
 static bool stands_clear(double error, double uncertainty)
 {
-    return isfinite(error) && error > 0 && error > known_margin * uncertainty;
+    return isfinite(error) && error > 0 && error > KNOWN_MARGIN * uncertainty;
 }
 
 double record_error_floor(const Record *record)
@@ -322,7 +319,7 @@ bool record_smoother_than_truth(const Record *record, size_t quantity)
     const double least_of_error = 1e-3;
     const QuantityRecord *own = &record->quantities[quantity];
     return record_quantity_error_known(record, quantity) &&
-           own->true_ripple > known_margin * known_margin * own->floor &&
+           own->true_ripple > KNOWN_MARGIN * KNOWN_MARGIN * own->floor &&
            own->true_ripple > least_of_error * own->error &&
            own->ripple < least_share * own->true_ripple;
 }

@@ -160,6 +160,8 @@ void record_lead_note(Record *record, const char *clause);
 /* How uncertain `error` and `path_error` are: by the reference's own error, or a file's digits. */
 double record_error_floor(const Record *record);
 double record_path_floor(const Record *record);
+/* An error must be this many times its uncertainty to count as known. */
+#define KNOWN_MARGIN 10.0
 /* Whether the error stands clear of that, and so may be plotted, fitted or ranked. */
 bool record_error_known(const Record *record);
 bool record_path_error_known(const Record *record);

@@ -5,9 +5,6 @@
 #include "base/memory.h"
 #include "verdict/statement.h"
 
-#define CODE_FALSE_CHAOS "false-chaos"
-#define CODE_HIDDEN_CHAOS "hidden-chaos"
-
 /* `joint` and then "F = 1.2", or nothing if there is one case. */
 static void say_case(Statement *s, const Record *run, const char *joint)
 {

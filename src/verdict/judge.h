@@ -25,6 +25,8 @@ typedef struct {
 #define CODE_SIMULTANEOUS "simultaneous-contacts"
 #define CODE_WRONG_SECTION "wrong-section"
 #define CODE_THRESHOLD_SHIFTED "threshold-shifted"
+#define CODE_FALSE_CHAOS "false-chaos"
+#define CODE_HIDDEN_CHAOS "hidden-chaos"
 #define CODE_NO_REFERENCE "no-reference"
 #define CODE_BELOW_REFERENCE "below-reference-error"
 

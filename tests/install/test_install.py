@@ -80,7 +80,7 @@ class Installed(e2e.TestCase):
 
     def test_the_package_depends_on_all_that_it_needs(self):
         depends = call("dpkg-deb", "--field", self.package, "Depends").strip()
-        for name in ("libgsl", "libjansson", "libmpfr", "libunistring", "libxxhash", "gcc",
+        for name in ("libgsl", "libjansson", "libmpfr", "libunistring", "libxxhash", "zlib", "gcc",
                      "libc6-dev", "gnuplot"):
             self.assertIn(name, depends)
         call("dpkg-checkbuilddeps", "-I", "-d", depends, "/dev/null")

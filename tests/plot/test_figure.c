@@ -1,6 +1,6 @@
 #include "base/memory.h"
 #include "method/method.h"
-#include "plot/figure.h"
+#include "plot/script.h"
 #include "support/check.h"
 
 static Curve *one_curve(Figure *figure, Scale y)
@@ -134,6 +134,50 @@ static void test_no_legend_entry_lies_on_a_panel(void **state)
     }
 }
 
+static void test_no_two_entries_of_a_legend_look_alike(void **state)
+{
+    (void)state;
+    static const Mark marks[] = {MARK_LINE, MARK_JOINED_POINTS, MARK_POINTS};
+    for (size_t m = 0; m < COUNT_OF(marks); m++) {
+        Figure figure = {.title = string_copy("title")};
+        Panel *panel = figure_add_panel(&figure, NULL, linear_scale("", ""), linear_scale("", ""));
+        for (size_t c = 0; c < 30; c++) {
+            char *label = string_printf("curve %zu", c);
+            panel_add_curve(panel, label, pen_numbered(c % 2), marks[m]);
+            free(label);
+        }
+        figure_lay_out(&figure);
+        for (const Curve *a = panel->curves; a < panel->curves + panel->curve_count; a++)
+            for (const Curve *b = panel->curves; b < a; b++)
+                CHECK(a->pen.colour != b->pen.colour ||
+                          (marks[m] == MARK_POINTS ? a->pen.shape != b->pen.shape
+                                                   : a->pen.dash != b->pen.dash),
+                      "%s and %s", a->label, b->label);
+        figure_free(&figure);
+    }
+}
+
+static void test_a_setting_stays_with_its_point_when_others_are_dropped(void **state)
+{
+    (void)state;
+    static const double errors[] = {0, 1, NAN, 0, 2, 3};
+    Figure figure;
+    Curve *curve = one_curve(&figure, log_scale("error", ""));
+    for (size_t i = 0; i < COUNT_OF(errors); i++)
+        curve_add_run(curve, (double)i, errors[i], string_printf("run %zu", i));
+    figure_prune(&figure);
+    Text script = {0}, data = {0};
+    figure.name = string_copy("name");
+    curve->name = string_copy("a, b");
+    figure_to_gnuplot(&script, &data, &figure);
+    assert_string_equal(text_get(&data),
+                        "curve,x,y,name,setting\n1,1,1,a | b,run 1\n1,nan,nan,a | b,\n"
+                        "1,4,2,a | b,run 4\n1,5,3,a | b,run 5\n");
+    text_free(&data);
+    text_free(&script);
+    figure_free(&figure);
+}
+
 static void test_every_method_has_a_pen_of_its_own(void **state)
 {
     (void)state;
@@ -156,6 +200,8 @@ int main(void)
         cmocka_unit_test(test_constant_data_still_get_a_range),
         cmocka_unit_test(test_what_a_log_scale_cannot_show_is_a_gap),
         cmocka_unit_test(test_no_legend_entry_lies_on_a_panel),
+        cmocka_unit_test(test_no_two_entries_of_a_legend_look_alike),
+        cmocka_unit_test(test_a_setting_stays_with_its_point_when_others_are_dropped),
         cmocka_unit_test(test_every_method_has_a_pen_of_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

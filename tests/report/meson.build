@@ -1,6 +1,6 @@
 unit_tests += ['report/escaping', 'report/step_formulas']
 e2e_tests += [
-  'report/plots', 'report/page', 'report/quantity_figures', 'report/honest_figures',
+  'report/plots', 'report/page', 'report/answer', 'report/quantity_figures', 'report/honest_figures',
   'report/stability', 'report/growth', 'report/chosen_cases',
   'report/equations', 'report/system_section',
 ]

@@ -102,6 +102,16 @@ class OneStudy(Plots):
             self.assertEqual((done.returncode, done.stderr), (0, b""), name)
         self.assertFiguresUnchanged()
 
+    def test_a_script_finds_its_curves_by_name_when_rows_are_moved_or_added(self):
+        data = self.plots / "energy-by-step-rk4.csv"
+        self.assertEqual({row["name"].split(" [")[0] for row in e2e.rows(data) if "rk4" in row["name"]},
+                         {"rk4 | dt = 0.02", "rk4 | dt = 0.01"})
+        header, *rows = data.read_text("utf-8").splitlines(keepends=True)
+        rows.sort(key=lambda row: -int(row.split(",")[0]))
+        data.write_text("".join([header, "9,1,1,mine,\n", *rows]), encoding="utf-8")
+        self.assertEqual(gnuplot(self.plots, "energy-by-step-rk4.gp").returncode, 0)
+        self.assertFiguresUnchanged()
+
     def test_points_on_a_log_axis_stand_where_its_ticks_say(self):
         drawing = ElementTree.parse(self.plots / "error-vs-evaluations.svg")
 
@@ -206,6 +216,8 @@ class Choices(Plots):
             θ_1 = `touch made`_<i>
             [compare a_b `touch made` @c]
             θ_1 = cos(t)
+            [compare =1+1, "q" \\n 5%]
+            θ_1 = sin(t)
             [sweep s]
             methods = rk4
             dt = 0.01
@@ -215,6 +227,9 @@ class Choices(Plots):
         self.assertIn("x" + HOSTILE.replace("; ", ";"), " ".join(shown))
         self.assertIn("θ_1 (`touch made`_<i>)", shown)
         self.assertIn("a_b `touch made` @c", shown)
+        self.assertIn('=1+1, "q" \\n 5%', shown)
+        self.assertEqual(gnuplot(plots, f"{figure.stem}.gp").stderr, b"")  # it warns of a curve not found
+        self.assertFalse(any(row["name"].startswith("=") for row in e2e.rows(figure.with_suffix(".csv"))))
         self.assertEqual(list(self.folder.rglob("made")), [])
         self.assertNotIn("<i>)", (plots.parent / "report.html").read_text("utf-8"))
 
@@ -256,7 +271,8 @@ class Choices(Plots):
         names = [path.stem for path in plots.glob("*.svg")]
         self.assertIn("error-by-case", names)
         self.assertLess(len(names), 25)
-        self.assertLess((plots.parent / "report.html").stat().st_size, 1e6)
+        page = (plots.parent / "report.html").read_bytes()
+        self.assertLess(len(re.sub(rb'href="data:[^"]*', b"", page)), 1e6)  # without its downloads
 
     def test_a_heat_map_has_each_members_error_in_its_place(self):
         plots = self.study("""

@@ -40,7 +40,7 @@ class Quantities(Plots):
             said = " ".join(texts(plots / f"{twin}.svg"))
             self.assertIn("m²)", said)
             self.assertNotIn("energy", (said + page[twin]).lower())
-        self.assertIn("<h3>The invariant size</h3>", (plots.parent / "report.html").read_text("utf-8"))
+        self.assertIn(">The invariant size</h3>", (plots.parent / "report.html").read_text("utf-8"))
 
     def test_without_energy_or_reference_an_invariants_error_is_held_against_cost(self):
         plots = self.study(circle("[invariants]\nsize = x^2 + v^2", "reference = none"))
@@ -137,7 +137,7 @@ class StatesWithOurNames(Plots):
     """
 
     def figure_data(self, plots):
-        return {path.name: path.read_text("utf-8") for path in plots.glob("*.csv")}
+        return {path.name: repr(curves(path)) for path in plots.glob("*.csv")}
 
     def test_figures_do_not_depend_on_what_a_state_is_called(self):
         expected = self.figure_data(self.study(self.STUDY.format(name="x")))

@@ -76,7 +76,7 @@ def eigenvalues(folder):
 
 def marks(plots, label):
     """The points of the stability figure's curves whose legend starts so."""
-    script = (plots / "stability.gp").read_text("utf-8")
+    script = (plots / "stability.gp").read_text("utf-8").replace("\\\n    title", "title")
     lines = re.findall(r"^  data skip .*", script, flags=re.M)
     return [complex(*point) for line, curve in zip(lines, curves(plots / "stability.csv"))
             if f' title "{label}' in line for point in curve]

@@ -1,14 +1,11 @@
 """The section "The system" gives the values that the runs had, and fits a phone and a page."""
 
-import html
-import json
 import math
-import re
 import shutil
 
 import e2e
-import test_page
 import typeset
+from browser import Browser
 
 OSCILLATOR = """
 [experiment]
@@ -28,17 +25,16 @@ x = <b>"m"&
 UNIT = '<b>"m"&'
 RK4 = "methods = rk4\ndt = 0.1\n"
 
-# Leaves in the title the smallest text, and how far the page and its equations overflow.
-PROBE = """<script>addEventListener("load", () => {
-  const all = [...document.querySelectorAll(".system *")];
-  const excess = (e) => e.scrollWidth - e.clientWidth;
-  document.title = JSON.stringify({
-    smallest: Math.min(...all.map((e) => parseFloat(getComputedStyle(e).fontSize))),
-    section: excess(document.querySelector(".system")),
-    equations: Math.max(...[...document.querySelectorAll(".equation")].map(excess)),
-    hidden: all.filter((e) => e.matches("math") && !e.checkVisibility()).length,
-  });
-});</script>"""
+# The smallest text, and how far the section and its equations overflow.
+MEASURE = """
+const all = [...document.querySelectorAll(".system *")];
+const excess = (e) => e.scrollWidth - e.clientWidth;
+return {
+  smallest: Math.min(...all.map((e) => parseFloat(getComputedStyle(e).fontSize))),
+  section: excess(document.querySelector(".system")),
+  equations: Math.max(...[...document.querySelectorAll(".equation")].map(excess)),
+  hidden: all.filter((e) => e.matches("math") && !e.checkVisibility()).length,
+};"""
 
 
 class Values(e2e.TestCase):
@@ -105,23 +101,24 @@ class Layout(e2e.TestCase):
             f"wide = (k*x^2*sin(k*x + b) + b*x^3*cos(k*x - b) + k*b*x*tanh(x + b) + k*b^2*x)/k\n"
             f"digits = x*1.{'23' * 100}\n[sweep]\n{RK4}")
         e2e.pendulab("run", "s.ini", "--no-timing", cwd=cls.place)
+        cls.browser = Browser(cls.place)
+        cls.addClassCleanup(cls.browser.close)
 
     def measure(self, width, medium):
-        page = (self.place / "results/s/report.html").read_text("utf-8")
-        probe = self.write("probe.html", page.replace("@media print", f"@media {medium}").encode()
-                           + f"<style>.system {{ width: {width} }}</style>{PROBE}".encode())
-        dom, _ = test_page.browse(probe, self.folder / "profile")
-        return json.loads(html.unescape(re.search("<title>(.*?)</title>", dom)[1]))
+        self.browser.command("Emulation.setEmulatedMedia", media=medium)
+        self.browser.open(self.place / "results/s/report.html")
+        self.browser.run("document.querySelector('.system').style.width = arguments[0]", width)
+        return self.browser.run(MEASURE)
 
     def test_on_a_phone_only_equations_scroll(self):
-        seen = self.measure("358px", "print")
+        seen = self.measure("358px", "screen")
         self.assertEqual(seen["section"], 0)
         self.assertGreater(seen["equations"], 0)
         self.assertGreater(seen["hidden"], 0)
         self.assertGreaterEqual(seen["smallest"], 11)
 
     def test_in_print_nothing_is_cut_off_or_folded(self):
-        seen = self.measure("170mm", "all")
+        seen = self.measure("170mm", "print")
         self.assertEqual((seen["section"], seen["equations"], seen["hidden"]), (0, 0, 0))
         self.assertGreaterEqual(round(seen["smallest"] * 72 / 96, 2), 8)
 

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "report/figures/kinds.h"
 
-enum { MOST_CURVES_TOGETHER = 8, MOST_CURVES_IN_PANEL = 14, MOST_POINTS = 40, MOST_PANELS = 6 };
+enum { MOST_CURVES_TOGETHER = 8, MOST_CURVES_IN_FAMILY = 14, MOST_POINTS = 40, MOST_PANELS = 6 };
 
 /* What a figure plots. */
 typedef struct {
@@ -76,11 +76,17 @@ static Panel *add_cost_panel(Figure *figure, const Gallery *gallery, char *title
     return figure_add_panel(figure, title, cost, measure_scale(gallery, runs, measure));
 }
 
-static void add_intervals(Panel *panel, Runs runs, Pen pen, Measure measure)
+static void add_points(Curve *curve, Runs runs, unsigned named, Measure measure)
 {
-    pen.dash = DASH_SOLID;
+    for (size_t i = 0; i < runs.count; i++)
+        curve_add_run(curve, cost_of(runs.items[i], measure), error_of(runs.items[i], measure),
+                      run_naming(runs.results, runs.items[i], named | BY_SETTING));
+}
+
+static void add_intervals(Panel *panel, Runs runs, const char *label, Pen pen, Measure measure)
+{
     pen.width = 0.6;
-    Curve *bars = panel_add_curve(panel, NULL, pen, MARK_LINE);
+    Curve *bars = panel_add_intervals(panel, label, pen);
     bars->backdrop = true;
     for (size_t i = 0; i < runs.count; i++) {
         const Record *run = runs.items[i];
@@ -97,17 +103,18 @@ static void add_scheme(Panel *panel, Runs *runs, unsigned named, Pen pen, Measur
 {
     runs_sort_by_setting(*runs);
     runs_spread(runs, MOST_POINTS);
-    if (measure.timed)
-        add_intervals(panel, *runs, pen, measure);
     char *label = run_naming(runs->results, runs->items[0], named);
+    if (measure.timed)
+        add_intervals(panel, *runs, label, pen, measure);
     Curve *curve = panel_add_curve(panel, label, pen, MARK_JOINED_POINTS);
-    for (size_t i = 0; i < runs->count; i++)
-        curve_add_point(curve, cost_of(runs->items[i], measure), error_of(runs->items[i], measure));
+    curve->name = run_naming(runs->results, runs->items[0], named | BY_METHOD);
+    add_points(curve, *runs, 0, measure);
     free(label);
 }
 
-/* A method's variants share its colour, and differ in shade and dash. */
-static void add_methods(Panel *panel, Runs runs, unsigned named, Measure measure)
+/* A method's variants share its colour, and differ in shade and dash. Those on the frontier are
+ * bold. */
+static void add_methods(Panel *panel, Runs runs, Runs frontier, unsigned named, Measure measure)
 {
     Groups by_method = runs_group(runs, BY_METHOD);
     for (size_t m = 0; m < by_method.count; m++) {
@@ -117,7 +124,10 @@ static void add_methods(Panel *panel, Runs runs, unsigned named, Measure measure
             const Record *run = variants.items[v].items[0];
             Pen pen = own & BY_PRECISION ? run_pen_by_precision(runs.results, run)
                                          : run_pen(runs.results, run);
-            add_scheme(panel, &variants.items[v], named | own, pen, measure);
+            Runs wins = runs_like(frontier, run, BY_SCHEME);
+            add_scheme(panel, &variants.items[v], named | own, wins.count ? pen_bold(pen) : pen,
+                       measure);
+            runs_free(&wins);
         }
         groups_free(&variants);
     }
@@ -161,6 +171,7 @@ static Runs frontier_of(Runs runs, Measure measure)
 static void add_frontier(Panel *panel, Runs frontier, Measure measure, const char *label)
 {
     Curve *curve = panel_add_curve(panel, label, pen_frontier, MARK_LINE);
+    curve->name = string_copy("frontier");
     curve->backdrop = true;
     for (size_t i = 0; frontier.count > 1 && i < frontier.count; i++)
         curve_add_point(curve, cost_of(frontier.items[i], measure),
@@ -172,12 +183,10 @@ static void add_winners(Panel *panel, Runs frontier, unsigned named, Measure mea
     Groups winners = runs_group(frontier, named);
     for (Runs *runs = winners.items; runs < winners.items + winners.count; runs++) {
         char *label = run_naming(runs->results, runs->items[0], named);
-        Curve *curve =
-            panel_add_curve(panel, label, run_pen(runs->results, runs->items[0]), MARK_POINTS);
+        Curve *curve = panel_add_curve(
+            panel, label, pen_bold(run_pen(runs->results, runs->items[0])), MARK_POINTS);
         runs_spread(runs, MOST_POINTS);
-        for (size_t i = 0; i < runs->count; i++)
-            curve_add_point(curve, cost_of(runs->items[i], measure),
-                            error_of(runs->items[i], measure));
+        add_points(curve, *runs, 0, measure);
         free(label);
     }
     groups_free(&winners);
@@ -198,7 +207,7 @@ static void add_panels(Figure *figure, const Gallery *gallery, Runs runs, Runs f
     static const unsigned finer[] = {BY_FAMILY, BY_CONTROL,   BY_PRECISION,
                                      BY_EVENTS, BY_SUMMATION, BY_STABILISE};
     unsigned differences = runs_differences(runs);
-    size_t most = split ? MOST_CURVES_IN_PANEL : MOST_CURVES_TOGETHER;
+    size_t most = split ? MOST_CURVES_IN_FAMILY : MOST_CURVES_TOGETHER;
     for (size_t i = 0; i < COUNT_OF(finer) && count_groups(runs, BY_SCHEME) > most; i++) {
         if (!(differences & finer[i]))
             continue;
@@ -208,10 +217,16 @@ static void add_panels(Figure *figure, const Gallery *gallery, Runs runs, Runs f
         groups_free(&parts);
         return;
     }
-    char *title = split ? run_naming(runs.results, runs.items[0], split) : NULL;
-    Panel *panel = add_cost_panel(figure, gallery, title, runs, measure);
-    add_frontier(panel, frontier, measure, split ? NULL : "frontier");
-    add_methods(panel, runs, BY_METHOD | (differences & BY_OPTIONS), measure);
+    Groups parts = runs_group(runs, 0);
+    bool crowded = split || count_groups(runs, BY_SCHEME) > MOST_CURVES_TOGETHER;
+    groups_split_by_order(&parts, crowded ? MOST_CURVES_IN_PANEL : MOST_CURVES_TOGETHER);
+    for (const Runs *part = parts.items; part < parts.items + parts.count; part++) {
+        char *title = crowded ? runs_naming_part(*part, runs, split ? split : BY_FAMILY) : NULL;
+        Panel *panel = add_cost_panel(figure, gallery, title, runs, measure);
+        add_frontier(panel, frontier, measure, crowded ? NULL : "frontier");
+        add_methods(panel, *part, frontier, BY_METHOD | (differences & BY_OPTIONS), measure);
+    }
+    groups_free(&parts);
 }
 
 /* A run can end near the truth, or keep a quantity, and yet have strayed on the way. */
@@ -219,11 +234,8 @@ static void mark_strays(Figure *figure, Runs frontier, Measure measure)
 {
     Runs strays = runs_where(frontier, record_strays);
     if (strays.count) {
-        Curve *curve = panel_add_curve(&figure->panels[figure->panel_count - 1], "strays",
-                                       pen_strays, MARK_POINTS);
-        for (size_t i = 0; i < strays.count; i++)
-            curve_add_point(curve, cost_of(strays.items[i], measure),
-                            error_of(strays.items[i], measure));
+        Curve *curve = panel_add_curve(figure->panels, "strays", pen_strays, MARK_POINTS);
+        add_points(curve, strays, BY_METHOD, measure);
         text_printf(
             &figure->caption,
             " A black star marks a run of the frontier that strays: at some time, one of its "
@@ -236,21 +248,22 @@ static void mark_strays(Figure *figure, Runs frontier, Measure measure)
 static void draw_cost(Gallery *gallery, Figure *figure, Runs runs, Measure measure)
 {
     Runs frontier = frontier_of(runs, measure);
-    add_panels(figure, gallery, runs, frontier, 0, measure);
-    if (figure->panel_count > 1) {
+    bool crowded = count_groups(runs, BY_SCHEME) > MOST_CURVES_TOGETHER;
+    if (crowded) {
         Panel *panel = add_cost_panel(figure, gallery, string_copy("the frontier"), runs, measure);
         add_frontier(panel, frontier, measure, NULL);
         add_winners(panel, frontier, BY_METHOD | (runs_differences(runs) & BY_OPTIONS), measure);
     }
+    add_panels(figure, gallery, runs, frontier, 0, measure);
     figure->columns = 2;
     figure->same_x = figure->same_y = figure->key_by_panel = true;
     text_add(&figure->caption, " Each point is a run; lower and further left is better.");
-    if (frontier.count > 1 || (frontier.count && figure->panel_count > 1)) {
-        text_printf(&figure->caption,
-                    " The frontier, in grey, is the runs that no cheaper "
-                    "run beats, among those whose error is under a tenth of %s.",
-                    measure.error >= ENERGY ? "that quantity's scale in this motion"
-                                            : "the state's range");
+    if (frontier.count > 1 || (frontier.count && crowded)) {
+        text_printf(
+            &figure->caption,
+            " The frontier, in grey, is the runs that no cheaper "
+            "run beats, among those whose error is under a tenth of %s. Its methods are bold.",
+            measure.error >= ENERGY ? "that quantity's scale in this motion" : "the state's range");
     }
     mark_strays(figure, frontier, measure);
     if (measure.error == PATH_ERROR)

@@ -74,8 +74,9 @@ static void add_lines(Figure *figure, Panel *panel, const Trace *trace, Elements
         const Element *element = &family.items[line * (family.count - 1) / (lines - 1)];
         Pen pen = shaded ? pen_shaded(pen_numbered(0), line, lines) : pen_numbered(line);
         bool named = !shaded || line == 0 || line == lines - 1;
-        curve_add_columns(panel_add_curve(panel, named ? element->name : NULL, pen, MARK_LINE),
-                          trace, "t", element->column);
+        Curve *curve = panel_add_curve(panel, named ? element->name : NULL, pen, MARK_LINE);
+        curve->name = string_copy(element->name);
+        curve_add_columns(curve, trace, "t", element->column);
     }
     if (shaded)
         text_add(&figure->caption, " The lines run from light to dark with the index.");

@@ -238,6 +238,7 @@ static void add_values(Figure *figure, Gallery *gallery, const MemberGrid *grid,
                                         swept_scale(gallery, grid->sides[0].symbol),
                                         swept_scale(gallery, grid->sides[1].symbol));
         panel->map = map;
+        panel->map.name = string_copy(label);
         panel->map.scale = value_scale(gallery, grid, runs);
         return;
     }

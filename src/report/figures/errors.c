@@ -5,7 +5,7 @@
 #include "report/figures/kinds.h"
 #include "report/figures/trace.h"
 
-enum { MOST_PANELS = 6, MOST_CURVES_TOGETHER = 8, MOST_CURVES_IN_PANEL = 12 };
+enum { MOST_PANELS = 12, MOST_CURVES_TOGETHER = 8 };
 
 static const char envelope_note[] =
     " A curve joins the largest errors of short stretches, and is left out where it is too small "
@@ -17,7 +17,8 @@ static void add_envelopes(Panel *panel, Gallery *gallery, Runs runs, unsigned na
         char *label = run_naming(runs.results, runs.items[i], named);
         Pen pen = run_pen(runs.results, runs.items[i]);
         Trace trace = trace_of_run(gallery, runs.items[i], WHOLE_RUN);
-        curve_add_error_envelope(panel_add_curve(panel, label, pen, MARK_SIGNED_LINE), &trace,
+        Curve *curve = panel_add_curve(panel, label, pen, MARK_SIGNED_LINE);
+        curve_add_error_envelope(name_by_run(curve, runs.results, runs.items[i], named), &trace,
                                  kind);
         panel_add_error_limit(panel, &trace, kind);
         trace_free(&trace);
@@ -46,7 +47,6 @@ static Runs runs_at_rank(Runs runs, size_t rank, size_t each)
             runs_add(&chosen, scheme->items[rank]);
     }
     groups_free(&schemes);
-    runs_spread(&chosen, MOST_CURVES_IN_PANEL);
     return chosen;
 }
 
@@ -58,7 +58,9 @@ void draw_quantity_error(Gallery *gallery, Runs runs)
         return;
     Groups families =
         runs_group(runs, runs.count > MOST_CURVES_TOGETHER ? BY_FAMILY | BY_CONTROL : 0);
-    groups_spread(&families, MOST_PANELS + 2);
+    groups_split_by_order(&families,
+                          families.count > 1 ? MOST_CURVES_IN_PANEL : MOST_CURVES_TOGETHER);
+    groups_spread(&families, MOST_PANELS);
     size_t each = families.count == 1 ? 4 : families.count <= 3 ? 2 : 1, shown = 0;
     Figure figure = {.name = string_printf("%s-error", name),
                      .title = string_printf("size of the %s error", name),

@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/memory.h"
+#include "plot/geometry.h"
 #include "plot/script.h"
 
 enum { LONGEST_NAME = 180 };
@@ -81,6 +82,8 @@ static void write_figure(Gallery *gallery, Figure *figure)
     write_file(gallery, figure->name, "csv", &data);
     write_file(gallery, figure->name, "gp", &script);
     picture.height = figure->height;
+    picture.geometry = figure_geometry(figure);
+    picture.case_name = gallery->named_case ? gallery->named_case->case_name : NULL;
     *APPEND(gallery->pictures, gallery->picture_count) = picture;
     text_free(&data);
     text_free(&script);
@@ -109,6 +112,7 @@ void gallery_free(Gallery *gallery)
         free(gallery->pictures[i].title);
         free(gallery->pictures[i].caption);
         free(gallery->pictures[i].section);
+        free(gallery->pictures[i].geometry);
     }
     free(gallery->pictures);
     text_free(&gallery->omissions);
@@ -188,6 +192,27 @@ Scale error_scale(const Gallery *gallery, char *name, Runs runs, ErrorKind kind)
         scale.ceiling = lost;
     free(name);
     return scale;
+}
+
+Curve *name_by_run(Curve *curve, const Results *results, const Record *run, unsigned ways)
+{
+    curve->name = run_naming(results, run, BY_METHOD | BY_SETTING | ways);
+    return curve;
+}
+
+void panel_add_trusted_share(Panel *panel)
+{
+    double low = NAN, high = NAN;
+    for (const Curve *curve = panel->curves; curve < panel->curves + panel->curve_count; curve++)
+        for (size_t i = 0; i < curve->count; i++) {
+            low = fmin(low, curve->points[i].x);
+            high = fmax(high, curve->points[i].x);
+        }
+    char *label = string_printf("%g%% of the range", 100 * TRUSTED_SHARE);
+    Curve *line = panel_add_curve(panel, label, pen_guide, MARK_LINE);
+    curve_add_point(line, low / 1.2, TRUSTED_SHARE);
+    curve_add_point(line, high * 1.2, TRUSTED_SHARE);
+    free(label);
 }
 
 static void note_left_out(Figure *figure, size_t count, const char *reason)

@@ -6,9 +6,14 @@
 #include "plot/figure.h"
 #include "report/runs.h"
 
+/* More knot in a panel of half the width. */
+enum { MOST_CURVES_IN_PANEL = 7 };
+
 /* What is remembered of a figure once its script is written. */
 typedef struct {
     char *name, *title, *caption, *section;
+    char *geometry;        /* see plot/geometry.h */
+    const char *case_name; /* if it is one of a figure for each case; borrowed */
     double height;
 } Picture;
 
@@ -37,6 +42,12 @@ void gallery_add(Gallery *gallery, Figure *figure);
 /* Notes a fault in the data of the figure now being made. */
 void gallery_spoil(Gallery *gallery, const char *message);
 void gallery_free(Gallery *gallery);
+
+/* Names the curve of a run by its method, its setting and the given ways, whatever its label leaves
+ * to a title. Gives the curve. */
+Curve *name_by_run(Curve *curve, const Results *results, const Record *run, unsigned ways);
+/* Draws the path error past which a run strays, across the panel's points and a little beyond. */
+void panel_add_trusted_share(Panel *panel);
 
 /* Adds a sentence to the caption if some of these runs have no known error to show. */
 void note_missing_errors(Figure *figure, Runs runs, ErrorKind kind);

@@ -7,7 +7,7 @@
 #include "report/figures/kinds.h"
 #include "report/figures/trace.h"
 
-enum { MOST_PANELS = 8, MOST_CURVES_TOGETHER = 8, MOST_CURVES_IN_PANEL = 14 };
+enum { MOST_PANELS = 12, MOST_CURVES_TOGETHER = 8 };
 enum { POINTS_PER_DECADE = 12, FEWEST_POINTS = 7 };
 /* Past this share of the largest range of a state, an error ceases to grow by its own law. */
 static const double saturated = 0.25;
@@ -133,6 +133,7 @@ static void add_guides(Panel *panel)
     for (int power = 2; span > 1 && power >= 1; power--) {
         Curve *guide = panel_add_curve(panel, NULL, pen_guide, MARK_LINE);
         guide->tag = string_copy(power == 1 ? "t" : "t²");
+        guide->name = string_printf("guide that grows as %s", guide->tag);
         curve_add_point(guide, from, level);
         curve_add_point(guide, last, level * pow(span, power));
         level /= pow(highest / level, 0.08); /* room for the tag */
@@ -153,7 +154,7 @@ static bool add_growth_panel(Figure *figure, Gallery *gallery, char *title, Runs
     for (size_t i = 0; i < runs.count; i++) {
         const Record *run = runs.items[i];
         Curve *curve = panel_add_curve(panel, NULL, run_pen(runs.results, run), MARK_SIGNED_LINE);
-        curve_add_growth(curve, gallery, run);
+        curve_add_growth(name_by_run(curve, runs.results, run, named), gallery, run);
         if (curve->count < FEWEST_POINTS)
             curve->count = 0;
         double slope = measured_slope(curve, run);
@@ -203,6 +204,7 @@ void draw_error_growth(Gallery *gallery, Runs runs)
     for (size_t i = 0; i < schemes.count; i++)
         runs_add(&chosen, clearest_run(schemes.items[i]));
     Groups panels = runs_group(chosen, chosen.count > MOST_CURVES_TOGETHER ? BY_FAMILY : 0);
+    groups_split_by_order(&panels, panels.count > 1 ? MOST_CURVES_IN_PANEL : MOST_CURVES_TOGETHER);
     groups_spread(&panels, MOST_PANELS);
     Figure figure = {.name = string_copy("error-growth"),
                      .title = string_copy("growth of the state error"),
@@ -213,8 +215,7 @@ void draw_error_growth(Gallery *gallery, Runs runs)
     bool measured = false;
     size_t shown = 0;
     for (Runs *some = panels.items; some < panels.items + panels.count; some++) {
-        runs_spread(some, MOST_CURVES_IN_PANEL);
-        char *title = panels.count > 1 ? run_naming(runs.results, some->items[0], BY_FAMILY) : NULL;
+        char *title = panels.count > 1 ? runs_naming_part(*some, chosen, BY_FAMILY) : NULL;
         measured |= add_growth_panel(&figure, gallery, title, *some, named);
         shown += some->count;
     }

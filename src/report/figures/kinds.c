@@ -4,6 +4,7 @@
 
 #include "base/interrupt.h"
 #include "base/memory.h"
+#include "report/figures/overview.h"
 
 /* Which runs a kind is given. A case is one choice of parameters and start. Up to FEW_CASES cases
  * are each given in turn to the first two; these say what happens with more. */
@@ -184,6 +185,7 @@ void gallery_fill(Gallery *gallery)
             if (q == ENERGY || sections[section].ending)
                 draw_section(gallery, section, &runs, sizes);
     }
+    draw_overview(gallery);
     note_omissions(&gallery->omissions, others, runs.cases.count);
     groups_free(&runs.drawn);
     groups_free(&runs.cases);

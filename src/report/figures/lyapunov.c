@@ -89,6 +89,7 @@ static void add_zero(Panel *panel, double from, double to)
 {
     Curve *zero = panel_add_curve(panel, NULL, pen_guide, MARK_LINE);
     zero->backdrop = true;
+    zero->name = string_copy("zero");
     curve_add_point(zero, from, 0);
     curve_add_point(zero, to, 0);
 }
@@ -192,7 +193,7 @@ static void add_true_exponents(Panel *panel, Runs runs, size_t symbol, double sp
 static void add_exponents(Panel *panel, Runs runs, size_t symbol, const char *label, Pen pen)
 {
     bool joined = sort_and_join(runs, symbol), marked = !joined || runs.count <= MOST_MARKED;
-    Curve *bars = marked ? panel_add_curve(panel, NULL, pen, MARK_LINE) : NULL;
+    Curve *bars = marked ? panel_add_intervals(panel, label, pen) : NULL;
     for (const Record **run = runs.items; bars && run < runs.items + runs.count; run++)
         add_stroke(bars, (Point){(*run)->values[symbol], (*run)->exponents->low},
                    (Point){(*run)->values[symbol], (*run)->exponents->high});

@@ -10,12 +10,12 @@
 enum { MOST_PAIRS = 2, MOST_CASES = 4, MOST_ADAPTIVE = 3 };
 
 /* An adaptive run's long steps are shown as they are, not joined by chords. */
-static Curve *add_run(Panel *panel, const ShownMotion *motion, size_t index, const char *label)
+static Curve *add_run(Panel *panel, const ShownMotion *motion, size_t index)
 {
     const Trace *trace = &motion->runs[index];
-    return panel_add_curve(panel, label, run_pen(trace->gallery->results, trace->run),
-                           trace->table.rows < 200 && !trace_is_resolved(trace) ? MARK_POINTS
-                                                                                : MARK_LINE);
+    const Results *results = trace->gallery->results;
+    Mark mark = trace->table.rows < 200 && !trace_is_resolved(trace) ? MARK_POINTS : MARK_LINE;
+    return panel_add_curve(panel, motion->labels[index], run_pen(results, trace->run), mark);
 }
 
 static Scale state_scale(const Gallery *gallery, size_t state)
@@ -34,7 +34,7 @@ static Panel *add_time_panel(Figure *figure, const Gallery *gallery, char *title
                                               : state_scale(gallery, (size_t)state));
     curve_add_columns(panel_add_truth(panel), &motion->truth, "t", column);
     for (size_t i = 0; i < motion->count; i++) {
-        Curve *curve = add_run(panel, motion, i, motion->labels[i]);
+        Curve *curve = add_run(panel, motion, i);
         curve->pen.dash = i ? DASH_DASHED : DASH_SOLID; /* so that the one beneath shows through */
         curve_add_columns(curve, &motion->runs[i], "t", column);
     }
@@ -112,8 +112,7 @@ static void add_portraits(Figure *figure, const Gallery *gallery, const ShownMot
         Panel *panel =
             figure_add_panel(figure, NULL, state_scale(gallery, x), state_scale(gallery, y));
         curve_add_columns(panel_add_truth(panel), &motion->truth, x_column, y_column);
-        curve_add_columns(add_run(panel, motion, i, motion->labels[i]), &motion->runs[i], x_column,
-                          y_column);
+        curve_add_columns(add_run(panel, motion, i), &motion->runs[i], x_column, y_column);
         panel_mark_events(panel, &motion->truth, x_column, y_column);
     }
 }
@@ -189,8 +188,7 @@ void draw_paths(Gallery *gallery, Runs runs)
         for (const Bob *bob = first; bob < end; bob++)
             curve_add_expressions(panel_add_truth(panel), &motion.truth, bob->x, bob->y);
         for (const Bob *bob = first; bob < end; bob++)
-            curve_add_expressions(add_run(panel, &motion, i, motion.labels[i]), &motion.runs[i],
-                                  bob->x, bob->y);
+            curve_add_expressions(add_run(panel, &motion, i), &motion.runs[i], bob->x, bob->y);
     }
     shown_motion_finish(gallery, &figure, &motion);
 }
@@ -230,7 +228,7 @@ static void add_steps(Panel *panel, Gallery *gallery, const Record *run, const c
 {
     Trace trace = trace_of_run(gallery, run, stretch);
     Curve *curve = panel_add_curve(panel, label, pen, MARK_LINE);
-    curve_add_result(curve, &trace, "step", "");
+    curve_add_result(name_by_run(curve, gallery->results, run, 0), &trace, "step", "");
     if (curve->count > 2 && stretch == WHOLE_RUN && run_is_ok(run))
         curve->count--;
     trace_free(&trace);

@@ -6,7 +6,7 @@
 #include "report/figures/kinds.h"
 
 enum { FEWEST_STEPS = 3, MOST_POINTS = 60, MOST_CURVES_TOGETHER = 5, MOST_PANELS = 6 };
-enum { MOST_PATH_CURVES = 12 };
+enum { MOST_PATH_CURVES = 12, MOST_PATH_PANELS = 8 };
 
 static Panel *add_step_panel(Figure *figure, const Gallery *gallery, char *title, Runs runs)
 {
@@ -14,15 +14,17 @@ static Panel *add_step_panel(Figure *figure, const Gallery *gallery, char *title
                             error_scale(gallery, string_copy("final error"), runs, STATE_ERROR));
 }
 
-static void add_errors(Panel *panel, Runs *runs, const char *label, Pen pen, ErrorKind kind)
+static void add_errors(Panel *panel, Runs *runs, const char *label, unsigned named, Pen pen,
+                       ErrorKind kind)
 {
     runs_sort_by_setting(*runs);
     runs_spread(runs, MOST_POINTS);
     Curve *curve = panel_add_curve(panel, label, pen, MARK_JOINED_POINTS);
+    curve->name = run_naming(runs->results, runs->items[0], BY_METHOD | named);
     for (size_t i = 0; i < runs->count; i++) {
         const Record *run = runs->items[i];
-        curve_add_point(curve, run_is_adaptive(run) ? run->tolerance : run->dt,
-                        run_known_error(run, kind));
+        curve_add_run(curve, run_is_adaptive(run) ? run->tolerance : run->dt,
+                      run_known_error(run, kind), run_naming(runs->results, run, BY_SETTING));
     }
 }
 
@@ -56,6 +58,7 @@ static void add_guide(Panel *panel, const OrderFit *fit, double slope)
     double error = fit->constant * pow(dt, fit->observed_order) / 8;
     Curve *guide = panel_add_curve(panel, NULL, pen_guide, MARK_LINE);
     guide->tag = string_printf("%g", slope);
+    guide->name = string_printf("guide of slope %g", slope);
     curve_add_point(guide, dt, error);
     curve_add_point(guide, other, error * pow(other / dt, slope));
 }
@@ -113,7 +116,8 @@ static void add_orders(Panel *panel, Runs runs, unsigned named)
                       : isnan(fit->observed_order)
                           ? string_printf("%s: %s", name, fit->verdict)
                           : string_printf("%s: %.2f", name, fit->observed_order);
-        add_errors(panel, scheme, label, run_pen(runs.results, scheme->items[0]), STATE_ERROR);
+        add_errors(panel, scheme, label, named, run_pen(runs.results, scheme->items[0]),
+                   STATE_ERROR);
         free(label);
         free(name);
     }
@@ -182,8 +186,9 @@ void draw_order(Gallery *gallery, Runs runs)
     runs_free(&late);
     note_missing_errors(&figure, shown, STATE_ERROR);
     Groups panels = runs_group(shown, schemes > MOST_CURVES_TOGETHER ? BY_FAMILY : 0);
+    groups_split_by_order(&panels, MOST_CURVES_IN_PANEL);
     for (Runs *part = panels.items; part < panels.items + panels.count; part++) {
-        char *title = panels.count > 1 ? run_naming(runs.results, part->items[0], BY_FAMILY) : NULL;
+        char *title = panels.count > 1 ? runs_naming_part(*part, shown, BY_FAMILY) : NULL;
         add_orders(add_step_panel(&figure, gallery, title, shown), *part,
                    BY_METHOD | (runs_differences(runs) & BY_OPTIONS));
     }
@@ -198,7 +203,7 @@ static void add_arithmetics(Panel *panel, Runs runs, unsigned named)
     Groups ways = runs_group(runs, named);
     for (Runs *way = ways.items; way < ways.items + ways.count; way++) {
         char *label = run_naming(runs.results, way->items[0], named);
-        add_errors(panel, way, label, run_pen_by_precision(runs.results, way->items[0]),
+        add_errors(panel, way, label, named, run_pen_by_precision(runs.results, way->items[0]),
                    STATE_ERROR);
         free(label);
     }
@@ -239,22 +244,6 @@ static bool has_path_error(const Record *run)
     return !isnan(run_known_error(run, PATH_ERROR));
 }
 
-/* Across the panel's points, and a little beyond. */
-static void add_trusted_share(Panel *panel)
-{
-    double low = NAN, high = NAN;
-    for (const Curve *curve = panel->curves; curve < panel->curves + panel->curve_count; curve++)
-        for (size_t i = 0; i < curve->count; i++) {
-            low = fmin(low, curve->points[i].x);
-            high = fmax(high, curve->points[i].x);
-        }
-    char *label = string_printf("%g%% of the range", 100 * TRUSTED_SHARE);
-    Curve *line = panel_add_curve(panel, label, pen_guide, MARK_LINE);
-    curve_add_point(line, low / 1.2, TRUSTED_SHARE);
-    curve_add_point(line, high * 1.2, TRUSTED_SHARE);
-    free(label);
-}
-
 /* Whether a method has runs that differ only in their absolute tolerance. */
 static bool repeats_a_tolerance(Runs runs)
 {
@@ -272,13 +261,14 @@ static bool repeats_a_tolerance(Runs runs)
 }
 
 /* The runs all have fixed steps, or are all adaptive. */
-static void add_path_panel(Figure *figure, const Gallery *gallery, Runs runs, unsigned named)
+static void add_path_panel(Figure *figure, const Gallery *gallery, char *title, Runs runs,
+                           unsigned named)
 {
     bool adaptive = run_is_adaptive(runs.items[0]);
     Scale setting =
         adaptive ? log_scale("tolerance", "") : log_scale("dt", gallery->system->time_unit);
     Panel *panel = figure_add_panel(
-        figure, NULL, setting, error_scale(gallery, string_copy("path error"), runs, PATH_ERROR));
+        figure, title, setting, error_scale(gallery, string_copy("path error"), runs, PATH_ERROR));
     unsigned limits = adaptive && repeats_a_tolerance(runs) ? BY_ABS_TOLERANCE : 0;
     limits |= runs_differences(runs) & BY_MAX_STEP;
     Groups schemes = runs_group(runs, BY_SCHEME | limits);
@@ -291,10 +281,10 @@ static void add_path_panel(Figure *figure, const Gallery *gallery, Runs runs, un
         char *label = run_naming(runs.results, first, named | limits);
         Pen pen = named & BY_PRECISION ? run_pen_by_precision(runs.results, first)
                                        : run_pen(runs.results, first);
-        add_errors(panel, scheme, label, pen, PATH_ERROR);
+        add_errors(panel, scheme, label, named | limits, pen, PATH_ERROR);
         free(label);
     }
-    add_trusted_share(panel);
+    panel_add_trusted_share(panel);
     groups_free(&schemes);
 }
 
@@ -312,9 +302,17 @@ void draw_path_error(Gallery *gallery, Runs runs)
     note_reference_end(&figure, runs.items[0]);
     note_missing_errors(&figure, runs, PATH_ERROR);
     Groups controls = runs_group(measured, BY_CONTROL);
-    for (size_t i = 0; strays.count && i < controls.count; i++)
-        add_path_panel(&figure, gallery, controls.items[i],
+    size_t unsplit = controls.count;
+    groups_split_by_order(&controls, MOST_CURVES_IN_PANEL);
+    size_t count = controls.count;
+    groups_spread(&controls, MOST_PATH_PANELS);
+    note_selection(&figure, controls.count, count, "groups of methods");
+    for (size_t i = 0; strays.count && i < controls.count; i++) {
+        char *title =
+            count > unsplit ? runs_naming_part(controls.items[i], measured, BY_CONTROL) : NULL;
+        add_path_panel(&figure, gallery, title, controls.items[i],
                        BY_METHOD | (runs_differences(runs) & BY_OPTIONS));
+    }
     gallery_add(gallery, &figure);
     groups_free(&controls);
     runs_free(&strays);

@@ -50,7 +50,8 @@ void panel_add_quantity(Panel *panel, Gallery *gallery, Runs runs, unsigned name
         Pen pen = pen_shaded(run_pen(runs.results, runs.items[i]), i, shaded ? runs.count : 1);
         char *label = named ? run_naming(runs.results, runs.items[i], named) : NULL;
         Trace trace = trace_of_run(gallery, runs.items[i], stretch);
-        curve_add_result(panel_add_curve(panel, label, pen, MARK_LINE), &trace,
+        Curve *curve = panel_add_curve(panel, label, pen, MARK_LINE);
+        curve_add_result(name_by_run(curve, runs.results, runs.items[i], named), &trace,
                          drawn_quantity(gallery)->name,
                          view == AS_CHANGE || view == AS_ERROR ? "_error" : "");
         trace_free(&trace);

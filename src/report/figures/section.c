@@ -46,6 +46,7 @@ static void add_section(Figure *figure, Gallery *gallery, const ShownEvent *show
                                     vertical_scale(gallery, shown));
     pen.width = cycle <= 16 ? 7 : accurate_pen.width;
     SectionDots dots = {panel_add_curve(panel, NULL, pen, MARK_DOTS), shown->state_count == 1, NAN};
+    dots.curve->name = string_copy(title);
     read_firings(gallery, run, accurate, shown, 0, take_dot, &dots);
 }
 

@@ -125,6 +125,7 @@ static void add_axes(Panel *panel, PlaneWindow window)
     const Point ends[] = {
         {window.left, 0}, {window.right, 0}, {NAN, NAN}, {0, -window.top}, {0, window.top}};
     Curve *axes = panel_add_curve(panel, NULL, pen_axis, MARK_LINE);
+    axes->name = string_copy("axes");
     for (size_t i = 0; i < COUNT_OF(ends); i++)
         curve_add_point(axes, ends[i].x, ends[i].y);
 }
@@ -155,6 +156,7 @@ static void add_region(Panel *panel, StabilityView *view, const StoredRegion *re
         return;
     }
     Curve *hatch = add_backdrop(panel, NULL, pen_hatch);
+    hatch->name = string_copy("stable region");
     for (int k = -HATCH_LINES; k < HATCH_LINES; k++)
         if (abs(2 * k + 1) < 1.2 * HATCH_LINES)
             curve_add_hatch(hatch, region, (k + 0.5) * span / HATCH_LINES, 2 * span);
@@ -190,7 +192,7 @@ static void add_step(Panel *panel, StabilityView *view, const StoredRegion *regi
     char *label = string_printf("%s: |λ dt| ≤ %s", setting, closely(farthest).text);
     view->pulled_in |= farthest > reach;
     panel_add_curve(panel, "true growth", pen_growing, MARK_POINTS);
-    panel_add_curve(panel, label, pen, MARK_POINTS);
+    name_by_run(panel_add_curve(panel, label, pen, MARK_POINTS), view->gallery->results, run, 0);
     panel_add_curve(panel, "past a limit", pen_outside, MARK_POINTS);
     Curve *growing = panel->curves + panel->curve_count - 3, *rest = growing + 1,
           *outside = rest + 1;

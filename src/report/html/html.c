@@ -31,20 +31,6 @@ void html_element(Text *page, const char *tag, const char *text)
     text_printf(page, "</%.*s>", (int)strcspn(tag, " "), tag);
 }
 
-void html_sentence(Text *page, const char *text)
-{
-    char *words = string_copy(text), *rest = words;
-    for (char *word; (word = strsep(&rest, " "));) {
-        const char *exponent = strstr(word, "e-");
-        if (exponent && isdigit((unsigned char)exponent[2]))
-            html_element(page, "span class=\"whole\"", word);
-        else
-            html_text(page, word);
-        text_add(page, rest ? " " : "");
-    }
-    free(words);
-}
-
 void html_path(Text *page, const char *path)
 {
     for (const unsigned char *c = (const unsigned char *)path; *c; c++) {
@@ -55,22 +41,44 @@ void html_path(Text *page, const char *path)
     }
 }
 
+/* The length of what gnuplot writes at `at` that changes nothing: an empty group, which may be a
+ * third of its file. */
+static size_t idle_length(const char *at)
+{
+    if (!starts_with(at, "\n<g fill="))
+        return 0;
+    const char *next = strchrnul(at + 1, '\n');
+    return next[-1] == '>' && starts_with(next, "\n</g>\n") ? (size_t)(next - at) + strlen("\n</g>")
+                                                            : 0;
+}
+
 /* As an image, an SVG can run no script and its ids clash with no other's. Only what must be is
  * encoded, since base 64 would add a third. */
 void html_svg_url(Text *page, const char *svg)
 {
     text_add(page, "data:image/svg+xml,");
-    for (const unsigned char *c = (const unsigned char *)svg; *c; c++) {
-        if (isspace(*c) && c[1] && !isspace(c[1]))
+    for (const char *at = svg; *at; at++) {
+        for (size_t idle; (idle = idle_length(at));)
+            at += idle;
+        unsigned char c = (unsigned char)*at;
+        if (isspace(c) && at[1] && !isspace((unsigned char)at[1]))
             text_add_char(page, ' ');
-        else if (*c > 126 || strchr("\"#%&", *c))
-            text_printf(page, "%%%02X", *c);
-        else if (!isspace(*c))
-            text_add_char(page, (char)*c);
+        else if (c > 126 || strchr("\"#%&", c))
+            text_printf(page, "%%%02X", c);
+        else if (!isspace(c))
+            text_add_char(page, *at);
     }
 }
 
-void html_begin(Text *page, const char *title)
+static void add_assets(Text *page, const char *ending)
+{
+    for (size_t i = 0; i < embedded_file_count; i++)
+        if (strcmp(embedded_files[i].folder, "src/report/html/assets") == 0 &&
+            ends_with(embedded_files[i].name, ending))
+            text_add(page, embedded_files[i].text);
+}
+
+void html_begin(Text *page, const char *title, const char *contents)
 {
     text_add(
         page,
@@ -79,14 +87,20 @@ void html_begin(Text *page, const char *title)
         "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
         "<link rel=\"icon\" href=\"data:,\">\n");
     html_element(page, "title", title);
-    text_printf(page, "\n<style>\n%s</style>\n</head>\n<body>\n<main>\n",
-                embedded_text("src/report/html/assets", "report.css"));
+    text_add(page, "\n<style>\n");
+    add_assets(page, ".css");
+    text_add(page, "</style>\n</head>\n<body>\n");
+    if (contents)
+        text_printf(page, "<nav aria-label=\"Contents\"><ul>\n%s</ul></nav>\n", contents);
+    text_add(page, "<main id=\"answer\">\n");
     html_element(page, "h1", title);
     text_add(page, "\n");
 }
 
+/* The scripts share one scope, and each waits for DOMContentLoaded, so their order is free. */
 void html_end(Text *page)
 {
-    text_printf(page, "</main>\n<script>\n%s</script>\n</body>\n</html>\n",
-                embedded_text("src/report/html/assets", "sort.js"));
+    text_add(page, "</main>\n<script>\n\"use strict\";\n");
+    add_assets(page, ".js");
+    text_add(page, "</script>\n</body>\n</html>\n");
 }

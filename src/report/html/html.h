@@ -9,17 +9,16 @@
 
 /* Safe in an element and in a double-quoted attribute. */
 void html_text(Text *page, const char *text);
-/* The same for an element, with no line break inside a number such as 1e-9. */
-void html_sentence(Text *page, const char *text);
 /* <tag>text</tag>. `tag` may carry attributes. */
 void html_element(Text *page, const char *tag, const char *text);
 /* A relative path, for a double-quoted attribute. */
 void html_path(Text *page, const char *path);
-/* An SVG file's contents as a URL, for a double-quoted attribute. */
+/* The contents of an SVG file from gnuplot as a URL, for a double-quoted attribute. */
 void html_svg_url(Text *page, const char *svg);
 
-/* Up to and including the page's heading, and from there on. */
-void html_begin(Text *page, const char *title);
+/* Up to and including the page's heading, and from there on. `contents` is the items of the list
+ * that stays in reach, or NULL for none. */
+void html_begin(Text *page, const char *title, const char *contents);
 void html_end(Text *page);
 
 #endif

@@ -4,208 +4,185 @@
 
 #include "base/files.h"
 #include "base/memory.h"
+#include "report/html/attachment.h"
 #include "report/html/html.h"
-#include "verdict/verdicts.h"
+#include "report/html/parts.h"
+#include "report/html/system.h"
 
-/* In bytes; together they keep a report under 3 MB. */
+/* In bytes. The figures get what the rest leaves of the page's, which is safely under 3 MB. */
 enum {
-    FIGURE_BUDGET = 1900 * 1000,
+    PAGE_BUDGET = 2900 * 1000,
     RUNS_BUDGET = 500 * 1000,
     ORDERS_BUDGET = 100 * 1000,
-    LISTING_BUDGET = 60 * 1000,
+    ATTACHMENT_BUDGET = 250 * 1000,
+    LISTING_BUDGET = 30 * 1000,
+    LARGEST_SUMMARY = 4 << 20, /* a larger one would not pack into its budget */
 };
-enum { MOST_FINDINGS = 40 };
 
-void page_summary(Text *page, const Results *results)
+/* Starts a section, and lists it in the contents. */
+static void write_heading(Text *out, Text *contents, const char *id, const char *heading)
 {
-    const Manifest *manifest = &results->manifest;
-    size_t runs = results->record_count, unfinished = 0;
-    for (size_t i = 0; i < runs; i++)
-        unfinished += !run_is_ok(&results->records[i]);
-    text_printf(page, "%zu %s of %zu %s on the system ", runs, runs == 1 ? "run" : "runs",
-                manifest->method_count, manifest->method_count == 1 ? "method" : "methods");
-    html_element(page, "i", manifest->system_name);
-    char *span = results_span(results);
-    text_printf(page, ", %s.", span);
-    free(span);
-    if (unfinished)
-        text_printf(page, " Of these, %zu did not apply or did not finish.", unfinished);
-    if (manifest->shard_count > 1)
-        text_printf(page, " This is only shard %d of %d.", manifest->shard, manifest->shard_count);
+    text_printf(out, "<h2 id=\"%s\">%s</h2>\n", id, heading);
+    text_printf(contents, "<li><a href=\"#%s\">%s</a></li>\n", id, heading);
 }
 
-void page_finding(Text *page, const Finding *finding)
+/* `text` is NULL if it could not be read. One that is too large stays in the file beside the page.
+ */
+static void offer_file(Text *out, const char *name, const char *text, const char *beside)
 {
-    if (finding->warning)
-        text_printf(page, "<li class=\"warning\"><strong>%s</strong> ",
-                    finding_is_unmet(finding) ? "Failed." : "Take care.");
+    Text link = {0};
+    if (text)
+        attachment_link(&link, "", name, name, text);
+    if (link.length && link.length <= ATTACHMENT_BUDGET)
+        text_add(out, text_get(&link));
     else
-        text_add(page, "<li>");
-    html_sentence(page, finding->sentence);
-    text_add(page, "</li>\n");
+        text_printf(out, "<a href=\"%s\">%s</a> (too large for this page)", beside, beside);
+    text_free(&link);
 }
 
-static void write_heading(Text *page, const char *id, const char *heading)
+static void offer_summary(Text *out, const Results *results)
 {
-    text_printf(page, "<h2 id=\"%s\">%s</h2>\n", id, heading);
-}
-
-static void write_findings(Text *page, const Results *results)
-{
-    write_heading(page, "findings", "Findings");
-    if (!results->finding_count)
-        text_add(page, "<p>These runs support no conclusion.</p>\n");
-    text_add(page, "<ul class=\"findings\">\n");
-    for (size_t i = 0; i < results->finding_count && i < MOST_FINDINGS; i++)
-        page_finding(page, &results->findings[i]);
-    if (results->finding_count > MOST_FINDINGS)
-        text_printf(page, "<li>%zu more are in the result files.</li>\n",
-                    results->finding_count - MOST_FINDINGS);
-    text_add(page, "</ul>\n");
-}
-
-static void write_listing(Text *page, const char *text, const char *whole_in)
-{
-    size_t length = utf8_prefix(text, LISTING_BUDGET);
-    char *shown = string_printf("%.*s", (int)length, text);
-    html_element(page, "pre", shown);
-    if (text[length])
-        text_printf(page, "<p>This is cut short; %s has it all.</p>", whole_in);
-    text_add(page, "\n");
-    free(shown);
-}
-
-static void write_system(Text *page, const Gallery *gallery)
-{
-    write_heading(page, "system", "The system");
-    Text description = {0};
-    system_describe(&description, gallery->system, false);
-    write_listing(page, text_get(&description), "<code>pendulab show</code>");
-    text_free(&description);
-}
-
-static void write_figure(Text *page, const Picture *picture, size_t number, const char *url)
-{
-    char *title = string_printf("%s.", picture->title);
-    text_printf(page, "<figure id=\"figure-%s\"><img width=\"%d\" height=\"%g\" alt=\"",
-                picture->name, FIGURE_WIDTH, picture->height);
-    html_text(page, title);
-    text_add(page, " ");
-    html_text(page, picture->caption);
-    text_printf(page, "\" src=\"%s\">\n<figcaption><b>Figure %zu. ", url, number);
-    html_text(page, title);
-    text_add(page, "</b> ");
-    html_text(page, picture->caption);
-    text_printf(page, " <code class=\"screen\">plots/%s.gp</code></figcaption></figure>\n",
-                picture->name);
-    free(title);
-}
-
-/* Leaves `url` empty if it would take more than `room` bytes. */
-static void read_picture(Text *url, const Gallery *gallery, const Picture *picture, size_t room)
-{
-    char *path = string_printf("%s/%s.svg", gallery->plots, picture->name);
-    Text svg = {0};
-    Error too_large = {0};
-    if (room && file_read(&svg, path, room, &too_large) == OK)
-        html_svg_url(url, text_get(&svg));
-    if (url->length > room)
-        text_free(url);
-    text_free(&svg);
+    char *path = path_join(results->folder, "summary.csv");
+    char *name = attachment_name(results->manifest.name, "-summary.csv");
+    Text summary = {0};
+    Error unread = {0};
+    bool read = file_read(&summary, path, LARGEST_SUMMARY, &unread) == OK;
+    text_add(out, "<p class=\"screen\">Every column, with all its digits, is in ");
+    offer_file(out, name, read ? text_get(&summary) : NULL, "summary.csv");
+    text_add(out, ".</p>\n");
+    text_free(&summary);
+    free(name);
     free(path);
 }
 
-/* A URL for each picture, empty for those that do not fit the budget. The sections take turns, so
- * that a long one does not crowd out those after it. */
-static Text *read_pictures(const Gallery *gallery)
-{
-    const Picture *pictures = gallery->pictures;
-    Text *urls = allocate(gallery->picture_count, sizeof *urls);
-    size_t used = 0;
-    for (size_t turn = 0, seen = 0; seen < gallery->picture_count; turn++)
-        for (size_t i = 0, rank = 0; i < gallery->picture_count; i++) {
-            rank = i && strcmp(pictures[i].section, pictures[i - 1].section) == 0 ? rank + 1 : 0;
-            if (rank != turn)
-                continue;
-            seen++;
-            size_t words = 2 * (strlen(pictures[i].title) + strlen(pictures[i].caption));
-            read_picture(&urls[i], gallery, &pictures[i],
-                         used + words < FIGURE_BUDGET ? FIGURE_BUDGET - used - words : 0);
-            used += urls[i].length ? urls[i].length + words : 0;
-        }
-    return urls;
-}
-
-static void write_figures(Text *page, const Gallery *gallery)
-{
-    if (gallery->omissions.length)
-        html_element(page, "p", text_get(&gallery->omissions));
-    Text *urls = read_pictures(gallery);
-    size_t shown = 0;
-    const char *section = "";
-    for (size_t i = 0; i < gallery->picture_count; i++) {
-        const Picture *picture = &gallery->pictures[i];
-        if (urls[i].length && strcmp(section, picture->section) != 0)
-            html_element(page, "h3", section = picture->section);
-        if (urls[i].length)
-            write_figure(page, picture, ++shown, text_get(&urls[i]));
-        text_free(&urls[i]);
-    }
-    free(urls);
-    if (shown < gallery->picture_count)
-        text_printf(page,
-                    "<p>To keep this page small, %zu more figures are only in "
-                    "<a href=\"plots/\">plots/</a>.</p>\n",
-                    gallery->picture_count - shown);
-    if (!gallery->picture_count)
-        text_add(page, "<p>These runs left nothing to draw.</p>\n");
-}
-
-static void write_reproduction(Text *page, const Results *results)
+static void write_experiment(Text *out, const Results *results)
 {
     const Manifest *manifest = &results->manifest;
-    write_heading(page, "reproduce", "How to reproduce it");
-    text_add(page, "<p>Save this as <code>study.ini</code>, and run <code>pendulab ");
-    text_add(page, results->record_count && results->records->file[0]
-                       ? "check study.ini</code> with the same data files and options.</p>\n"
-                       : "run study.ini</code>. A stepper written in C needs its "
-                         "<code>--stepper</code> again.</p>\n");
-    write_listing(page, manifest->experiment, "<code>manifest.json</code>");
+    bool checked = results->record_count && results->records->file[0];
+    char *name = attachment_name(manifest->name, ".ini");
+    const char *quote = strchr(name, ' ') ? "'" : "";
+    char *command =
+        string_printf("pendulab %s %s%s%s", checked ? "check" : "run", quote, name, quote);
+    text_add(out, "<p>Save ");
+    offer_file(out, name, manifest->experiment, "manifest.json");
+    text_add(out, ", and run ");
+    html_element(out, "code", command);
+    text_add(out, checked
+                      ? " with the same data files and options.</p>\n"
+                      : ". A stepper written in C needs its <code>--stepper</code> again.</p>\n");
+    size_t length = utf8_prefix(manifest->experiment, LISTING_BUDGET);
+    char *shown = string_printf("%.*s", (int)length, manifest->experiment);
+    html_element(out, "pre", shown);
+    text_add(out, manifest->experiment[length] ? "<p>This is cut short; the file has it all.</p>\n"
+                                               : "\n");
+    free(shown);
+    free(command);
+    free(name);
+}
+
+static void write_versions(Text *out, const Manifest *manifest)
+{
     const char *const facts[][2] = {
         {"pendulab", manifest->version}, {"Compiler", manifest->compiler},
         {"Flags", manifest->flags},      {"Sine and cosine", manifest->math},
         {"CPU", manifest->cpu},          {"Fused multiply-add", manifest->fma ? "yes" : "no"},
         {"GSL", manifest->gsl},          {"MPFR", manifest->mpfr},
     };
-    text_add(page, "<dl>\n");
+    text_add(out, "<dl>\n");
     for (size_t i = 0; i < COUNT_OF(facts); i++) {
-        html_element(page, "dt", facts[i][0]);
-        html_element(page, "dd", facts[i][1] ? facts[i][1] : "");
-        text_add(page, "\n");
+        html_element(out, "dt", facts[i][0]);
+        html_element(out, "dd", facts[i][1] ? facts[i][1] : "");
+        text_add(out, "\n");
     }
-    text_add(page, "</dl>\n");
+    text_add(out, "</dl>\n");
 }
 
-void page_write(Text *page, const Gallery *gallery, bool drawn)
+/* The sections after the figures, which the figures' budget and the findings' links depend on. */
+static void write_back(Text *out, Text *contents, Page *page)
+{
+    const Results *results = page->results;
+    write_heading(out, contents, "runs", "Runs");
+    offer_summary(out, results);
+    write_runs_table(out, page, RUNS_BUDGET);
+    if (results->order_count) {
+        write_heading(out, contents, "orders", "Orders");
+        write_orders_table(out, page, ORDERS_BUDGET);
+    }
+    write_heading(out, contents, "reproduce", "Reproduce it");
+    write_experiment(out, results);
+    write_versions(out, &results->manifest);
+}
+
+static void write_scope(Text *out, const Page *page, const Standings *standings)
+{
+    text_add(out, "<p class=\"scope\">");
+    write_care_link(out, page->results, NULL);
+    text_add(out, "This compares only the settings that were run");
+    if (standings->cost == COST_EVALUATIONS && standings->leaders[CHEAPEST].run)
+        terms_sentence(out, page->terms, ", and by evaluations, which leave out other work");
+    text_add(out, ". <code>pendulab recommend</code> searches them all for an accuracy of your "
+                  "choice.</p>\n");
+}
+
+static void write_front(Text *out, Text *contents, const Page *page, const Standings *standings)
+{
+    text_add(contents, "<li><a href=\"#answer\">The answer</a></li>\n");
+    text_add(out, "<p class=\"soft\">");
+    write_summary(out, page->results);
+    text_add(out, "</p>\n");
+    write_alerts(out, page);
+    text_add(out, "<section class=\"answer\" aria-label=\"The answer\"><ul class=\"leaders\">\n");
+    write_leaders(out, page, standings);
+    text_add(out, "</ul>\n");
+    write_lead_figure(out, page);
+    write_scope(out, page, standings);
+    text_add(out, "</section>\n");
+    write_heading(out, contents, "findings", "Findings");
+    write_findings(out, page);
+}
+
+/* Of all but the figures. */
+static size_t size_without_figures(const Page *page, const Standings *standings)
+{
+    Text draft = {0};
+    html_begin(&draft, page->results->manifest.title, NULL);
+    write_front(&draft, &draft, page, standings);
+    html_end(&draft);
+    size_t size = draft.length;
+    text_free(&draft);
+    return size;
+}
+
+void page_write(Text *out, const Gallery *gallery, bool drawn)
 {
     const Results *results = gallery->results;
-    html_begin(page, results->manifest.title);
-    text_add(page, "<p class=\"soft\">");
-    page_summary(page, results);
-    text_add(page, "</p>\n<nav><a href=\"#findings\">Findings</a><a href=\"#system\">System</a>"
-                   "<a href=\"#figures\">Figures</a><a href=\"#runs\">Runs</a>"
-                   "<a href=\"#reproduce\">Reproduce</a></nav>\n");
-    write_findings(page, results);
-    write_system(page, gallery);
-    write_heading(page, "figures", "Figures");
+    TermSet terms = {0};
+    Page page = {results, drawn ? gallery : NULL, .terms = &terms};
+    Standings standings = standings_of(results);
+    Text body = {0}, contents = {0}, system = {0}, back = {0}, back_contents = {0};
+    page_system(&system, results, gallery->system);
+    write_back(&back, &back_contents, &page);
+    size_t used = size_without_figures(&page, &standings) + system.length + back.length;
     if (drawn)
-        write_figures(page, gallery);
-    else
-        text_add(page, "<p>The figures could not be drawn. Run <code>pendulab plot</code> on this "
-                       "folder to see why, or to try again.</p>\n");
-    write_heading(page, "runs", "Runs");
-    page_runs_table(page, results, RUNS_BUDGET);
-    page_orders_table(page, results, ORDERS_BUDGET);
-    write_reproduction(page, results);
-    html_end(page);
+        page_read_figures(&page, used < PAGE_BUDGET ? PAGE_BUDGET - used : 0);
+
+    text_add(&contents, "<li><a href=\"../index.html\">← All studies</a></li>\n");
+    write_front(&body, &contents, &page, &standings);
+    write_heading(&body, &contents, "system", "The system");
+    text_add(&body, text_get(&system));
+    write_heading(&body, &contents, "figures", "Figures");
+    write_figures(&body, &contents, &page);
+    text_add(&body, text_get(&back));
+    text_add(&contents, text_get(&back_contents));
+    write_heading(&body, &contents, "terms", "Terms");
+    terms_list(&body, &terms);
+    html_begin(out, results->manifest.title, text_get(&contents));
+    text_add(out, text_get(&body));
+    html_end(out);
+
+    Text *const texts[] = {&body, &contents, &system, &back, &back_contents};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        text_free(texts[i]);
+    standings_free(&standings);
+    page_free_figures(&page);
 }

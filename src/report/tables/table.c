@@ -26,8 +26,8 @@ typedef struct {
     Content content;
     unsigned only_if_varied; /* in one of these ways; 0 for always */
     int which;               /* a RunKey, an ErrorKind, or the index of the quantity */
-    const char *quantity;    /* the name of the one that it is about, or NULL */
     bool symbol;             /* its heading is a name of the user's */
+    const char *quantity;    /* the name of the one that it is about, or NULL */
 } Column;
 
 #define FIELD(name) .offset = offsetof(Record, name)
@@ -220,11 +220,15 @@ ReportTable table_of_runs(const Results *results, size_t most_rows)
     assign_role(&table, ROLE_ERROR,
                 (const char *const[]){"path error", "final error", "error", NULL});
     assign_role(&table, ROLE_COST, (const char *const[]){"seconds", "evaluations", NULL});
-    size_t cells = 0;
+    size_t cells = 0, limits = 0;
     for (; table.row_count < runs.count && table.row_count < most_rows; table.row_count++)
-        for (size_t c = 0; c < chosen.column_count; c++)
-            *APPEND(table.cells, cells) =
-                run_cell(results, runs.items[table.row_count], &chosen.columns[c]);
+        for (size_t c = 0; c < chosen.column_count; c++) {
+            const Record *run = runs.items[table.row_count];
+            const Column *column = &chosen.columns[c];
+            *APPEND(table.limits, limits) =
+                column->content == ERROR ? error_at_most(run, column->which) : NAN;
+            *APPEND(table.cells, cells) = run_cell(results, run, column);
+        }
     free(chosen.columns);
     runs_free(&runs);
     return table;
@@ -273,6 +277,7 @@ void report_table_free(ReportTable *table)
     for (size_t c = 0; c < table->column_count; c++)
         free(table->columns[c].heading);
     free(table->columns);
+    free(table->limits);
     strings_free(table->cells, table->row_count * table->column_count);
     *table = (ReportTable){0};
 }

@@ -25,7 +25,8 @@ typedef struct {
 typedef struct {
     TableColumn *columns;
     size_t column_count;
-    char **cells; /* by rows */
+    char **cells;   /* by rows */
+    double *limits; /* the same: for a cell that is TOO_SMALL, the most that it can be */
     size_t row_count;
     size_t all_rows; /* of which those are the first */
 } ReportTable;
