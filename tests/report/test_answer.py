@@ -71,7 +71,7 @@ class Answer(e2e.TestCase):
         self.assertIn("For w = 1, one of 4 cases", page)
         found = leaders(page)
         self.assertEqual(found["Cheapest"][0], "verlet, dt = 0.1")
-        self.assertIn("leads or ties in 2 of 3 cases", found["Cheapest"][1])  # it strays at w = 2
+        self.assertIn("In 2 of 3 cases, verlet leads or ties", found["Cheapest"][1])  # it strays at w = 2
 
     def test_a_failed_expectation_comes_before_the_answer(self):
         page = self.report("[sweep]\nmethods = verlet\ndt = 0.1\n[expect]\nmax_error = 1e-9", status=3)

@@ -209,7 +209,7 @@ class Pages(e2e.TestCase):
         curves = [self.curve("error-vs-evaluations", label) for label in ("verlet", "rk4", "gsl-rk4")]
         for visible in ([False, True, False], [True, True, True]):
             page.click(page.one("text", curves[1]))
-            self.assertEqual([float(curve.value_of_css_property("opacity")) > 0.5 for curve in curves], visible)
+            self.assertEqual([float(page.one("use", curve).value_of_css_property("opacity")) > 0.5 for curve in curves], visible)
 
     def test_on_a_phone_a_figure_opens_with_text_of_11_pixels(self):
         for study in STUDIES:
@@ -298,7 +298,8 @@ class Pages(e2e.TestCase):
         for study, size in (("my spring", DESKTOP), ("my spring", PHONE), ("released", PHONE)):
             page = self.open(study, size)
             page.centre(page.one(".table"))
-            page.run("document.querySelector('.table').scrollTop = 200")
+            page.run("document.querySelector('.table').scrollTop = 200; scrollBy(0, arguments[0])",
+                     0 if study == "released" else 250)
             for heading in ("th.name", "th.error", "th.cost"):
                 self.assertTrue(page.run(ON_TOP, page.one(f"#run-table {heading}")), (study, size, heading))
 

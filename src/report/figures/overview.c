@@ -135,9 +135,7 @@ static void add_accuracy(Figure *figure, const Gallery *gallery, Overview *overv
         panel_add_trusted_share(panel);
     add_ring(panel, overview, MOST_ACCURATE, MOST_ACCURATE, "most accurate");
     add_ring(panel, overview, MOST_ACCURATE, CHEAPEST, "cheapest");
-    text_add(&figure->caption,
-             by_time ? " A longer time until it strays is better, and so is a smaller error."
-                     : " Lower is better.");
+    text_add(&figure->caption, by_time ? " The later it strays, the better." : " Lower is better.");
     if (path)
         text_add(&figure->caption, " A run above the dashed line strays.");
 }

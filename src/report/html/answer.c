@@ -29,6 +29,8 @@ void write_summary(Text *out, const Results *results)
 /* The caller frees it. */
 static char *name_of(const Standings *standings, const Record *run)
 {
+    if (run->file[0])
+        return string_copy(run->file);
     return run_naming(standings->runs.results, run,
                       BY_METHOD | BY_SETTING | (runs_differences(standings->runs) & BY_OPTIONS));
 }
@@ -147,8 +149,8 @@ static void say_rivals(Text *said, const Standings *standings, RankedBy by)
         text_add(said, ".");
     }
     if (leader->cases_ranked > 1)
-        text_printf(said, " The method leads or ties in %zu of %zu cases.", leader->cases_led,
-                    leader->cases_ranked);
+        text_printf(said, " In %zu of %zu cases, %s leads or ties.", leader->cases_led,
+                    leader->cases_ranked, leader->run->method);
 }
 
 static void say_fine(Text *said, const Standings *standings)

@@ -194,10 +194,15 @@ void write_findings(Text *out, const Page *page)
 void write_alerts(Text *out, const Page *page)
 {
     const Results *results = page->results;
+    /* A ranking is no answer for other programs' files, or where no run finished. */
+    bool ranked = false;
+    for (size_t i = 0; i < results->record_count; i++)
+        ranked |= run_is_ok(&results->records[i]) && !results->records[i].file[0];
     size_t count = 0;
     for (size_t i = 0; i < results->finding_count && count < MOST_ALERTS; i++) {
         const Finding *finding = &results->findings[i];
-        if (!finding_is_unmet(finding) && strcmp(finding->code, CODE_NOT_CONSERVED) != 0)
+        if ((ranked || i > 0) && !finding_is_unmet(finding) &&
+            strcmp(finding->code, CODE_NOT_CONSERVED) != 0)
             continue;
         text_add(out, count++ ? "" : "<ul class=\"findings\">\n");
         write_finding(out, page, finding);

@@ -125,9 +125,10 @@ function readingOf(panel, curve, point, [x, y]) {
     const {box} = panel, sign = curve.line ? "≈" : "=";
     const across = curve.line ? valueAt(panel.x, (x - box.x) / box.width) : point.x;
     const up = curve.line ? valueAt(panel.y, 1 - (y - box.y) / box.height) : point.y;
+    const isAxis = point.setting.replace(/ =? ?[^ ]+$/, "") === panel.x.name;
+    const setting = isAxis ? "" : inWords(point.setting);
     const lines = [
-        inWords(curve.name), inWords(point.setting), valueText(panel.x, sign, across),
-        valueText(panel.y, sign, up)
+        inWords(curve.name), setting, valueText(panel.x, sign, across), valueText(panel.y, sign, up)
     ];
     return {x, y, lines: lines.filter(Boolean)};
 }

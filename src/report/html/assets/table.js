@@ -169,6 +169,15 @@ class RunFilter {
     }
 }
 
+// A header sticks to the top of its own box, which the page may have scrolled out of sight.
+addEventListener("scroll", () => {
+    const bar = document.querySelector("nav")?.getBoundingClientRect();
+    const edge = bar && bar.width > bar.height ? bar.bottom : 0;
+    for (const box of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".table")))
+        box.style.setProperty("--covered",
+                              `${Math.max(0, edge - box.getBoundingClientRect().top)}px`);
+});
+
 addEventListener("DOMContentLoaded", () => {
     for (const table of document.querySelectorAll("table"))
         for (const heading of table.querySelectorAll("th"))
