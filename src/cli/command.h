@@ -13,6 +13,7 @@ typedef struct {
     ExperimentEdits edits; /* --set, --stepper */
     int jobs;              /* -j */
     unsigned formats;      /* --format */
+    const char *figures;   /* --figures */
     Shard shard;           /* --shard */
     const char *system;    /* --system */
     const char *methods;   /* --methods, a comma-separated list */

@@ -23,20 +23,39 @@ static void print_location(const char *label, const char *folder, const char *na
     free(path);
 }
 
+static void print_outcome(const char *folder, const Options *options, const ReportOutcome *outcome)
+{
+    enum { MOST_NAMED = 8 };
+    if (!options->no_plots) {
+        char *plots = string_printf("plots/ (%zu)", outcome->figure_count);
+        print_location("Figures:", folder, plots);
+        free(plots);
+    }
+    for (size_t i = 0; i < outcome->own_count && i < MOST_NAMED; i++) {
+        char *name = string_printf("plots/%s.svg", outcome->own_figures[i]);
+        print_location(i ? "" : "Yours:", folder, name);
+        free(name);
+    }
+    if (outcome->own_count > MOST_NAMED)
+        printf("%9sand %zu more\n", "", outcome->own_count - MOST_NAMED);
+    for (size_t i = 0; i < outcome->table_count; i++)
+        print_location(i ? "" : "Tables:", folder, outcome->tables[i]);
+    if (!options->no_plots)
+        print_location("Report:", folder, REPORT_FILE);
+}
+
 static Status draw(const char *folder, const Options *options, Error *err)
 {
     fflush(stdout);
     progress_tell(progress_bar(options->quiet), "drawing", 0, 1);
-    size_t count = 0;
-    Status status = report_write(
-        folder, &(ReportOptions){.formats = options->formats, .jobs = options->jobs}, &count, err);
+    ReportOptions wanted = {options->formats, options->jobs, options->figures, options->no_plots};
+    ReportOutcome outcome;
+    Status status = report_write(folder, &wanted, &outcome, err);
     progress_bar_clear();
-    if (status == OK && !options->quiet && !options->answer) {
-        char *plots = string_printf("plots/ (%zu)", count);
-        print_location("Figures:", folder, plots);
-        print_location("Report:", folder, REPORT_FILE);
-        free(plots);
-    }
+    print_message(STYLE_WARNING, text_get(&outcome.warnings));
+    if (status == OK && !options->quiet && !options->answer)
+        print_outcome(folder, options, &outcome);
+    report_outcome_free(&outcome);
     return status;
 }
 
@@ -46,7 +65,7 @@ Status update_figures(const char *folder, const Options *options, Error *err)
     Status status = folder_lock(&lock, folder, err);
     if (status == OK && options->no_plots)
         folder_remove_figures(folder);
-    else if (status == OK)
+    if (status == OK && (!options->no_plots || options->formats & TABLE_FORMATS))
         status = draw(folder, options, err);
     folder_unlock(lock);
     return status;

@@ -4,7 +4,8 @@
 
 #include "cli/command.h"
 
-/* Draws a finished folder under its lock. With --no-plots, removes its earlier figures instead. */
+/* Draws a finished folder under its lock. With --no-plots, removes its earlier figures instead,
+ * and writes only the tables that --format asks for. */
 Status update_figures(const char *folder, const Options *options, Error *err);
 
 /* Rewrites ROOT/index.html. With --no-plots, only if there is one. */

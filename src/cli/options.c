@@ -7,7 +7,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "report/report.h"
+#include "report/formats.h"
 
 enum { MOST_JOBS = 4096, MOST_SHARDS = 100000 };
 
@@ -82,13 +82,9 @@ static const char *read_factor(void *member, const char *value)
 
 static unsigned format_named(const char *name)
 {
-    static const struct {
-        const char *name;
-        unsigned format;
-    } formats[] = {{"svg", FORMAT_SVG}, {"png", FORMAT_PNG}, {"pdf", FORMAT_PDF}};
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (strcasecmp(name, formats[i].name) == 0)
-            return formats[i].format;
+    for (size_t i = 0; i < FORMAT_COUNT; i++)
+        if (strcasecmp(name, report_formats[i].ending) == 0)
+            return report_formats[i].flag;
     return 0;
 }
 
@@ -102,7 +98,9 @@ static const char *read_formats(void *member, const char *value)
         *formats |= format_named(name);
     }
     free(names);
-    return known && *formats ? NULL : "svg, png or pdf, or several with commas between";
+    return known && *formats ? NULL
+                             : "svg, png or pdf for figures, md or tex for tables, or several with "
+                               "commas between";
 }
 
 static Reader *reader_for(ValueKind kind)

@@ -49,7 +49,8 @@ const OptionSpec option_specs[] = {
     {"force", 0, VALUE_NONE, NULL, AT(force), "replace files even if they have been edited"},
     {"jobs", 'j', VALUE_JOBS, "N", AT(jobs), "threads to use (default: all available cores)"},
     {"format", 0, VALUE_FORMATS, "LIST", AT(formats),
-     "figure formats, from svg, png and pdf (default: svg)"},
+     "figures as svg (the default), png, pdf; tables as md, tex"},
+    {"figures", 0, VALUE_FILE, "FILE", AT(figures), "also draw this file's [figure] sections"},
     {"no-timing", 0, VALUE_NONE, NULL, AT(no_timing), "leave out the timing pass"},
     {"no-plots", 0, VALUE_NONE, NULL, AT(no_plots), "write no figures and no report"},
     {"dry-run", 0, VALUE_NONE, NULL, AT(dry_run), "list the runs and their steps; write nothing"},
@@ -74,8 +75,9 @@ const Command commands[] = {
         .summary = "run experiments, and draw their figures and reports",
         .description = "Runs each experiment into ROOT/<file stem>/, once all of the files have "
                        "been checked. A bare name, such as simple, is a shipped experiment. "
-                       "Earlier results stay in place until the new ones are whole. Exits with 3 "
-                       "if a run fails an [expect] section.",
+                       "Earlier results stay in place until the new ones are whole. Each [figure "
+                       "NAME] section is drawn as plots/NAME.svg. Exits with 3 if a run fails an "
+                       "[expect] section.",
         .examples = {"run simple", "run damped --set parameters.b=0.1 -o heavier",
                      "run driven --dry-run", "run driven --shard 1/4 -o shards/1 --resume"},
     },
@@ -84,11 +86,17 @@ const Command commands[] = {
         .run = command_plot,
         .arguments = "DIR...",
         .argument_kind = VALUE_FOLDER,
-        .options = "format jobs quiet",
+        .options = "figures format jobs quiet",
         .summary = "redraw figures and reports from stored results",
-        .description = "Rewrites the gnuplot scripts, figures and report of each results folder "
-                       "from its stored data. Nothing is integrated again.",
-        .examples = {"plot results/simple", "plot results/simple --format svg,png,pdf"},
+        .description =
+            "Rewrites the gnuplot scripts, figures and report of each results folder "
+            "from its stored data. Nothing is integrated again. --figures adds your own "
+            "figures, from an experiment or a file of [figure NAME] sections with keys "
+            "such as x = t and y = energy; the folder keeps them. --format md,tex writes "
+            "the tables of runs and of orders into DIR/tables/.",
+        .examples = {"plot results/simple", "plot results/simple --format svg,png,pdf",
+                     "plot results/simple --format md,tex",
+                     "plot results/simple --figures mine.ini"},
     },
     {
         .name = "show",

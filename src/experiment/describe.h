@@ -5,7 +5,7 @@
 #include "experiment/experiment.h"
 #include "results/results.h"
 
-/* Adds its symbols, quantities and events to a manifest that has none yet. */
+/* Adds its symbols, sweeps, quantities and events to a manifest that has none yet. */
 void describe_names(Manifest *manifest, const Experiment *experiment);
 
 #endif

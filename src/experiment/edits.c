@@ -28,17 +28,19 @@ static void set_target(Edit *edit, const char *kind, const char *name)
     edit->name = value_unquoted(name, strlen(name));
 }
 
+/* A figure that is named after a sweep does not take that name from it. */
 static bool target_by_name(Edit *edit, const Config *config, const char *name)
 {
-    for (size_t i = 0; config && i < config->section_count; i++) {
-        const ConfigSection *section = &config->sections[i];
-        if (*name && strcasecmp(section->name, name) == 0) {
-            edit->kind = string_copy(section->kind);
-            edit->name = string_copy(section->name);
-            return true;
-        }
+    const ConfigSection *found = NULL;
+    for (size_t i = 0; config && *name && i < config->section_count; i++)
+        if (strcasecmp(config->sections[i].name, name) == 0 &&
+            (!found || strcmp(found->kind, "figure") == 0))
+            found = &config->sections[i];
+    if (found) {
+        edit->kind = string_copy(found->kind);
+        edit->name = string_copy(found->name);
     }
-    return false;
+    return found;
 }
 
 /* "sweep" by itself is the only sweep, if there is just one. */

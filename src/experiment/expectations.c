@@ -7,8 +7,8 @@
 
 #include "base/memory.h"
 #include "experiment/describe.h"
-#include "experiment/method_choice.h"
 #include "experiment/reader.h"
+#include "experiment/word_lists.h"
 #include "expr/constant.h"
 #include "results/columns.h"
 #include "results/numeric_columns.h"
@@ -68,59 +68,6 @@ static void report_unknown_key(const ExpectReader *reader, const ConfigEntry *en
                             "NAME_trend, warnings and status");
     free(moved);
     free(limited);
-}
-
-/* The entry's items, each as `allowed` spells it. Any item passes if that is NULL. */
-static char *read_words(const ConfigEntry *entry, const char *what, const char *const *allowed,
-                        size_t allowed_count, Error *err)
-{
-    char **items;
-    size_t count;
-    Text list = {0}, remedy = {0};
-    text_add(&remedy, allowed_count ? "choose from " : "the file has none");
-    for (size_t k = 0; k < allowed_count; k++)
-        text_printf(&remedy, "%s%s", k ? ", " : "", allowed[k]);
-    config_list(&items, &count, entry, err);
-    for (size_t i = 0; i < count; i++) {
-        Suggestion suggestion = {.word = items[i]};
-        const char *found = allowed ? NULL : items[i];
-        for (size_t k = 0; k < allowed_count; k++) {
-            suggestion_offer(&suggestion, allowed[k]);
-            found = strcasecmp(allowed[k], items[i]) == 0 ? allowed[k] : found;
-        }
-        if (found)
-            text_printf(&list, "%s\n", found);
-        else
-            report_unknown(err, entry->place, what, suggestion, text_get(&remedy));
-    }
-    strings_free(items, count);
-    text_free(&remedy);
-    return text_take(&list);
-}
-
-static char *read_methods(const ExpectReader *reader, const ConfigEntry *entry)
-{
-    MethodChoice choice = {0};
-    Text list = {0};
-    if (entry)
-        choose_methods_of_entry(&choice, reader->experiment, entry, reader->err);
-    for (size_t i = 0; i < choice.count; i++)
-        text_printf(&list, "%s\n", choice.items[i]->name);
-    free(choice.items);
-    return text_take(&list);
-}
-
-static char *read_sweep_names(const ExpectReader *reader, const ConfigEntry *entry)
-{
-    const Experiment *experiment = reader->experiment;
-    if (!entry)
-        return string_copy("");
-    const char **names = allocate(experiment->sweep_count, sizeof *names);
-    for (size_t i = 0; i < experiment->sweep_count; i++)
-        names[i] = experiment->sweeps[i].name;
-    char *list = read_words(entry, "sweep", names, experiment->sweep_count, reader->err);
-    free(names);
-    return list;
 }
 
 static char *read_statuses(const ConfigEntry *entry, Error *err)
@@ -228,8 +175,9 @@ static void read_section(const ExpectReader *reader, const ConfigSection *sectio
     Experiment *experiment = reader->experiment;
     const ConfigEntry *choosers[] = {config_entry(section, "methods"),
                                      config_entry(section, "sweep")};
-    char *chosen_methods = read_methods(reader, choosers[0]);
-    char *chosen_sweeps = read_sweep_names(reader, choosers[1]);
+    char *chosen_methods =
+        read_method_choice(&reader->system, experiment, choosers[0], reader->err);
+    char *chosen_sweeps = read_sweep_choice(&reader->system, choosers[1], reader->err);
     bool asks = false;
     for (size_t i = 0; i < section->entry_count; i++) {
         const ConfigEntry *entry = &section->entries[i];

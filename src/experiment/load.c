@@ -7,6 +7,7 @@
 #include "experiment/expectations.h"
 #include "experiment/experiment.h"
 #include "experiment/experiment_section.h"
+#include "experiment/figures/check.h"
 #include "experiment/names.h"
 #include "experiment/own_methods.h"
 #include "experiment/plan.h"
@@ -49,8 +50,10 @@ static Status resolve(Experiment **out, Config *config, const ExperimentEdits *e
     require_duration(experiment, err);
     if (experiment->system)
         plan_runs(&reader, lists, err->count == earlier_faults);
-    if (experiment->system)
+    if (experiment->system) {
         read_expectations(experiment, err);
+        check_figure_sections(experiment, NULL, err);
+    }
 
     experiment->warnings = text_take(&reader.warnings);
     if (experiment->system && err->count == earlier_faults) {

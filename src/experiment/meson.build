@@ -4,6 +4,9 @@ sources += files(
   'expectations.c',
   'experiment.c',
   'experiment_section.c',
+  'figures/check.c',
+  'figures/names.c',
+  'figures/request.c',
   'grid_probe.c',
   'load.c',
   'method_choice.c',
@@ -22,4 +25,5 @@ sources += files(
   'sweeps.c',
   'system.c',
   'times.c',
+  'word_lists.c',
 )

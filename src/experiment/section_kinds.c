@@ -5,7 +5,8 @@
 #include "base/memory.h"
 #include "experiment/reader.h"
 
-static const char *const own_kinds[] = {"experiment", "method", "sweep", "ensemble", "expect"};
+static const char *const own_kinds[] = {"experiment", "method", "sweep",
+                                        "ensemble",   "expect", "figure"};
 
 bool is_section_kind(const char *kind)
 {
@@ -28,7 +29,7 @@ bool takes_name(const char *kind)
 
 bool decides_results(const char *kind)
 {
-    return strcmp(kind, "expect") != 0;
+    return strcmp(kind, "expect") != 0 && strcmp(kind, "figure") != 0;
 }
 
 SystemSection system_section_of(const char *kind)
@@ -56,7 +57,8 @@ void check_sections(const Config *config, Error *err)
             suggest_section_kinds(&suggestion);
             report_unknown(err, section->place, "section", suggestion,
                            "a file has [experiment], [parameters], [initial], [sweep NAME], "
-                           "[ensemble NAME], [method NAME], [expect NAME] and a system's sections");
+                           "[ensemble NAME], [method NAME], [expect NAME], [figure NAME] and a "
+                           "system's sections");
         } else if (*section->name && strcmp(section->kind, "experiment") == 0) {
             error_add(err, section->place, "[experiment] takes no name; set 'title' under it");
         }

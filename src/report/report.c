@@ -5,13 +5,17 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "plot/gnuplot.h"
+#include "report/figures/kinds.h"
 #include "report/html/page.h"
+#include "report/own/added.h"
+#include "report/own/figures.h"
 #include "report/written.h"
 #include "results/folder.h"
 
 typedef struct {
     const Gallery *gallery;
     unsigned formats;
+    size_t own_count; /* the first pictures are the user's */
 } Drawing;
 
 static Status draw_picture(void *context, size_t index, Error *err)
@@ -20,11 +24,16 @@ static Status draw_picture(void *context, size_t index, Error *err)
     const char *plots = drawing->gallery->plots, *name = drawing->gallery->pictures[index].name;
     char *script = string_printf("%s.gp", name);
     Status status = OK;
-    for (const Format *format = figure_formats;
-         status == OK && format < figure_formats + FORMAT_COUNT; format++) {
+    for (const Format *format = report_formats;
+         status == OK && format < report_formats + PICTURE_FORMAT_COUNT; format++) {
         char *output = string_printf("%s/%s.%s", plots, name, format->ending);
-        if (drawing->formats & format->flag)
+        char *listed = string_printf("plots/%s.%s", name, format->ending);
+        /* The user's figure may have been edited since it was last drawn in another format. */
+        if (drawing->formats & format->flag ||
+            (index < drawing->own_count &&
+             folder_has_figure(drawing->gallery->results->folder, listed)))
             status = gnuplot_draw(plots, script, format->ending, output, err);
+        free(listed);
         free(output);
     }
     free(script);
@@ -46,12 +55,43 @@ static Status write_page(const Gallery *gallery, bool drawn, Error *err)
     return status;
 }
 
-static Status write_all(Gallery *gallery, const ReportOptions *options, Error *err)
+static Status write_tables(const Gallery *gallery, unsigned formats, ReportOutcome *out, Error *err)
 {
-    Drawing drawing = {gallery, options->formats | FORMAT_SVG}; /* the report shows the SVG */
-    gallery_fill(gallery);
+    TableFiles tables = table_files_new(gallery->results, formats);
     bool whole = gallery->status == OK && !interrupted();
-    Status status = written_list_update(gallery, drawing.formats, whole, err);
+    Status status = written_list_update(gallery, tables, formats, whole, err);
+    if (status == OK)
+        status = table_files_write(tables, gallery->results->folder, err);
+    for (size_t i = 0; status == OK && i < tables.count; i++)
+        *APPEND(out->tables, out->table_count) = string_copy(tables.items[i].name);
+    table_files_free(&tables);
+    return status;
+}
+
+/* The user's figures are made last, so that none takes a name that a finding points to. */
+static void add_own_figures(Gallery *gallery, ReportOutcome *out)
+{
+    Config *sections;
+    size_t first = gallery->picture_count;
+    if (figure_sections_read(&sections, gallery->results, gallery->err) == OK)
+        draw_own_figures(gallery, sections, &out->warnings);
+    else
+        gallery->status = BAD_INPUT;
+    config_free(sections);
+    for (size_t i = first; i < gallery->picture_count; i++)
+        *APPEND(out->own_figures, out->own_count) = string_copy(gallery->pictures[i].name);
+    move_pictures(gallery, first, 0);
+}
+
+static Status write_all(Gallery *gallery, const ReportOptions *options, ReportOutcome *out,
+                        Error *err)
+{
+    gallery_fill(gallery);
+    add_own_figures(gallery, out);
+    out->figure_count = gallery->picture_count;
+    /* The report shows the SVG. */
+    Drawing drawing = {gallery, options->formats | FORMAT_SVG, out->own_count};
+    Status status = write_tables(gallery, drawing.formats, out, err);
     if (status == OK)
         status = parallel_for(gallery->picture_count, options->jobs, draw_picture, &drawing, err);
     if (interrupted())
@@ -74,26 +114,49 @@ static Status rebuild_system(System **out, const Results *results, Error *err)
     return OK;
 }
 
-Status report_write(const char *folder, const ReportOptions *options, size_t *figures, Error *err)
+Status report_check_figures(const Results *results, const char *file, Error *err)
+{
+    System *system = NULL;
+    Config *config = NULL;
+    Status status = rebuild_system(&system, results, err);
+    if (status == OK)
+        status = figure_file_read(&config, file, results, system, err);
+    config_free(config);
+    system_free(system);
+    return status;
+}
+
+Status report_write(const char *folder, const ReportOptions *options, ReportOutcome *out,
+                    Error *err)
 {
     Results *results = NULL;
     System *system = NULL;
     char *plots = path_join(folder, "plots");
-    *figures = 0;
+    *out = (ReportOutcome){0};
 
     Status status = results_read(&results, folder, err);
     if (status == OK)
         status = rebuild_system(&system, results, err);
+    if (status == OK && options->figures_file)
+        status = figure_sections_add(options->figures_file, results, system, err);
     if (status == OK)
         status = make_folders(plots, err);
     if (status == OK) {
         Gallery gallery = {.results = results, .system = system, .plots = plots, .err = err};
-        status = write_all(&gallery, options, err);
-        *figures = gallery.picture_count;
+        status = options->tables_only
+                     ? write_tables(&gallery, options->formats & TABLE_FORMATS, out, err)
+                     : write_all(&gallery, options, out, err);
         gallery_free(&gallery);
     }
     free(plots);
     system_free(system);
     results_free(results);
     return status;
+}
+
+void report_outcome_free(ReportOutcome *outcome)
+{
+    strings_free(outcome->own_figures, outcome->own_count);
+    strings_free(outcome->tables, outcome->table_count);
+    text_free(&outcome->warnings);
 }

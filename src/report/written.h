@@ -3,17 +3,12 @@
 #define REPORT_WRITTEN_H
 
 #include "report/figures/gallery.h"
+#include "report/tables/files.h"
 
-/* Lists report.html and the gallery's files in these formats, besides those listed before. With
- * `remove_stale`, those from before that belong to none of the gallery's figures are removed. */
-Status written_list_update(const Gallery *gallery, unsigned formats, bool remove_stale, Error *err);
-
-typedef struct {
-    unsigned flag;
-    const char *ending;
-} Format;
-
-enum { FORMAT_COUNT = 3 };
-extern const Format figure_formats[FORMAT_COUNT];
+/* Lists the tables, the gallery's files in these formats, and with FORMAT_SVG report.html, besides
+ * those listed before. With `remove_stale`, those from before that are none of the tables and
+ * belong to none of the gallery's figures are removed. */
+Status written_list_update(const Gallery *gallery, TableFiles tables, unsigned formats,
+                           bool remove_stale, Error *err);
 
 #endif

@@ -47,6 +47,9 @@ Status number_table_read(NumberTable *table, const char *path, Error *err);
  * `t` is given, like `until`, as the time elapsed on the timeline. */
 Status number_table_read_thinned(NumberTable *table, const char *path, Timeline timeline,
                                  double until, Error *err);
+/* The same without the rows before `since`, which therefore cause no thinning. */
+Status number_table_read_between(NumberTable *table, const char *path, Timeline timeline,
+                                 double since, double until, Error *err);
 int number_table_column(const NumberTable *table, const char *name);
 void number_table_free(NumberTable *table);
 

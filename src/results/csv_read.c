@@ -158,8 +158,8 @@ static Spool *spool_of_table(NumberTable *table, size_t limit)
     return spool;
 }
 
-static Status read_rows(NumberTable *table, CsvReader *reader, Timeline timeline, double until,
-                        size_t limit, Error *err)
+static Status read_rows(NumberTable *table, CsvReader *reader, Timeline timeline, double since,
+                        double until, size_t limit, Error *err)
 {
     size_t bytes = table->columns * sizeof *table->cells;
     int time = number_table_column(table, "t");
@@ -172,6 +172,8 @@ static Status read_rows(NumberTable *table, CsvReader *reader, Timeline timeline
             break;
         if (time >= 0)
             row[time] = timeline_elapsed(timeline, row[time]);
+        if (time >= 0 && row[time] < since)
+            continue;
         if (!spool && table->rows == limit)
             spool = spool_of_table(table, limit);
         if (spool) {
@@ -191,8 +193,8 @@ static Status read_rows(NumberTable *table, CsvReader *reader, Timeline timeline
     return status;
 }
 
-static Status read_table(NumberTable *table, const char *path, Timeline timeline, double until,
-                         bool thinned, Error *err)
+static Status read_table(NumberTable *table, const char *path, Timeline timeline, double since,
+                         double until, bool thinned, Error *err)
 {
     enum { DRAWN_NUMBERS = 1 << 20 };
     *table = (NumberTable){0};
@@ -203,7 +205,7 @@ static Status read_table(NumberTable *table, const char *path, Timeline timeline
     for (size_t i = 0; i < reader->column_count; i++)
         *APPEND(table->names, table->columns) = string_copy(reader->names[i]);
     size_t limit = DRAWN_NUMBERS / (table->columns + 1) + spool_least_limit(table->columns);
-    status = read_rows(table, reader, timeline, until, thinned ? limit : SIZE_MAX, err);
+    status = read_rows(table, reader, timeline, since, until, thinned ? limit : SIZE_MAX, err);
     csv_reader_close(reader);
     if (status != OK)
         number_table_free(table);
@@ -212,13 +214,19 @@ static Status read_table(NumberTable *table, const char *path, Timeline timeline
 
 Status number_table_read(NumberTable *table, const char *path, Error *err)
 {
-    return read_table(table, path, (Timeline){0}, NAN, false, err);
+    return read_table(table, path, (Timeline){0}, NAN, NAN, false, err);
 }
 
 Status number_table_read_thinned(NumberTable *table, const char *path, Timeline timeline,
                                  double until, Error *err)
 {
-    return read_table(table, path, timeline, until, true, err);
+    return read_table(table, path, timeline, NAN, until, true, err);
+}
+
+Status number_table_read_between(NumberTable *table, const char *path, Timeline timeline,
+                                 double since, double until, Error *err)
+{
+    return read_table(table, path, timeline, since, until, true, err);
 }
 
 int number_table_column(const NumberTable *table, const char *name)

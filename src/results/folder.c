@@ -49,11 +49,13 @@ static void remove_inside(const char *folder, const char *name)
     free(parts);
 }
 
-/* Whatever the list says, only the report and the files directly in plots/ count as figures. */
+/* Whatever the list says, only the report and the files directly in plots/ and tables/ count as
+ * figures. */
 static bool may_be_figure(const char *name)
 {
-    bool in_plots = starts_with(name, "plots/") && !strchr(name + strlen("plots/"), '/');
-    return (in_plots && strcmp(name, FIGURE_LIST_FILE) != 0) || strcmp(name, REPORT_FILE) == 0;
+    bool inside = (starts_with(name, "plots/") || starts_with(name, TABLES_FOLDER "/")) &&
+                  strchr(name, '/') == strrchr(name, '/');
+    return (inside && strcmp(name, FIGURE_LIST_FILE) != 0) || strcmp(name, REPORT_FILE) == 0;
 }
 
 bool folder_prune_figures(const char *folder, bool (*keep)(void *context, const char *name),
@@ -71,13 +73,36 @@ bool folder_prune_figures(const char *folder, bool (*keep)(void *context, const 
     return listed;
 }
 
+typedef struct {
+    const char *name;
+    bool found;
+} ListSearch;
+
+static bool look_for_name(void *context, const char *name)
+{
+    ListSearch *search = context;
+    search->found |= strcmp(name, search->name) == 0;
+    return true;
+}
+
+bool folder_has_figure(const char *folder, const char *name)
+{
+    ListSearch search = {name, false};
+    if (exists_in(folder, name))
+        folder_prune_figures(folder, look_for_name, &search);
+    return search.found;
+}
+
 void folder_remove_figures(const char *folder)
 {
-    if (folder_prune_figures(folder, NULL, NULL)) {
-        remove_inside(folder, FIGURE_LIST_FILE);
-        char *plots = path_join(folder, "plots");
-        rmdir(plots);
-        free(plots);
+    static const char *const folders[] = {"plots", TABLES_FOLDER};
+    if (!folder_prune_figures(folder, NULL, NULL))
+        return;
+    remove_inside(folder, FIGURE_LIST_FILE);
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        char *path = path_join(folder, folders[i]);
+        rmdir(path);
+        free(path);
     }
 }
 

@@ -14,6 +14,7 @@
 #define STAGING_FOLDER ".unfinished"
 #define INCOMING_FOLDER ".incoming"
 #define REPORT_FILE "report.html"
+#define TABLES_FOLDER "tables"
 
 bool exists_in(const char *folder, const char *name);
 
@@ -29,10 +30,12 @@ void folder_unlock(FolderLock *lock); /* Accepts NULL. */
 /* Replaces the folder's results with the staged ones, which must be whole and on the disk. */
 Status folder_swap_in(const char *folder, Error *err);
 
-/* Removes each of the figures, scripts and report that pendulab listed as written, unless `keep`
- * (may be NULL) wants it. Names are relative to the folder. False if there is no list. */
+/* Removes each of the figures, scripts, tables and report that pendulab listed as written, unless
+ * `keep` (may be NULL) wants it. Names are relative to the folder. False if there is no list. */
 bool folder_prune_figures(const char *folder, bool (*keep)(void *context, const char *name),
                           void *context);
+/* Whether this one is listed, and is there. */
+bool folder_has_figure(const char *folder, const char *name);
 /* Removes them all, and their list. */
 void folder_remove_figures(const char *folder);
 

@@ -103,6 +103,14 @@ bool manifest_same_experiment(const Manifest *a, const Manifest *b)
            a->quantity_count == b->quantity_count && a->event_count == b->event_count;
 }
 
+const ManifestSweep *manifest_ensemble(const Manifest *manifest, const Record *run)
+{
+    for (size_t i = 0; i < manifest->sweep_count; i++)
+        if (strcmp(manifest->sweeps[i].name, run->sweep) == 0)
+            return manifest->sweeps[i].ensemble ? &manifest->sweeps[i] : NULL;
+    return NULL;
+}
+
 static json_t *sweeps_to_json(const ManifestSweep *sweeps, size_t count)
 {
     json_t *array = items_to_json(sweep_fields, sweeps, count, sizeof *sweeps);

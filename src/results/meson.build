@@ -13,6 +13,7 @@ sources += files(
   'record.c',
   'record_json.c',
   'results.c',
+  'run_choice.c',
   'spool.c',
   'store.c',
   'tables.c',

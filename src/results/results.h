@@ -145,6 +145,9 @@ json_t *results_to_json(const Results *results);
 /* Whether the records of one fit the other. They may be of different shards. */
 bool manifest_same_experiment(const Manifest *a, const Manifest *b);
 
+/* The run's sweep if that is an ensemble; else NULL. */
+const ManifestSweep *manifest_ensemble(const Manifest *manifest, const Record *run);
+
 /* "to t = 10", or whatever else says when the runs start and end. The caller frees it. */
 char *results_span(const Results *results);
 

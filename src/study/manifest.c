@@ -8,19 +8,6 @@
 #include "base/memory.h"
 #include "experiment/describe.h"
 
-static void add_sweep(Manifest *manifest, const Experiment *experiment, const Sweep *sweep)
-{
-    ManifestSweep *added = APPEND(manifest->sweeps, manifest->sweep_count);
-    added->name = string_copy(sweep->name);
-    added->ensemble = sweep->ensemble;
-    added->figure_each = sweep->figure_each;
-    added->grid_back = sweep->ensemble ? (size_t)(sweep - first_on_grid(experiment, sweep)) : 0;
-    for (size_t i = 0; i < sweep->axis_count; i++) {
-        const Axis *axis = &sweep->axes[i];
-        *APPEND(added->axes, added->axis_count) = (ManifestAxis){axis->symbol, axis->count};
-    }
-}
-
 static void add_method(Manifest *manifest, const Method *method)
 {
     for (size_t i = 0; i < manifest->method_count; i++)
@@ -68,8 +55,6 @@ Status manifest_of(Manifest *manifest, const Experiment *experiment, Shard shard
         .expectation_count = experiment->expectation_count,
     };
     describe_names(manifest, experiment);
-    for (size_t i = 0; i < experiment->sweep_count; i++)
-        add_sweep(manifest, experiment, &experiment->sweeps[i]);
     for (size_t i = 0; i < experiment->run_count; i++)
         add_method(manifest, experiment->runs[i].scheme.method);
     return add_machine(manifest, err);

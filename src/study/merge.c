@@ -145,9 +145,10 @@ static Manifest join_manifests(const Shards *shards, Text *warnings)
     Manifest joined = shards->all[0]->manifest;
     shards->all[0]->manifest = (Manifest){.fma = joined.fma, .shard = 1};
     joined.shard = joined.shard_count = 1;
-    bool cpus_differ = false, tools_differ = false;
+    bool cpus_differ = false, tools_differ = false, figures_differ = false;
     for (size_t i = 1; i < shards->count; i++) {
         const Manifest *other = &shards->all[i]->manifest;
+        figures_differ |= strcmp(joined.experiment, other->experiment) != 0;
         cpus_differ |= add_different(&joined.cpu, other->cpu);
         tools_differ |= add_different(&joined.version, other->version);
         tools_differ |= add_different(&joined.compiler, other->compiler);
@@ -163,6 +164,9 @@ static Manifest join_manifests(const Shards *shards, Text *warnings)
     if (tools_differ)
         text_add(warnings, "warning: the shards ran with different versions, compilers or flags, "
                            "which manifest.json lists; their times may not be comparable\n");
+    if (figures_differ)
+        text_add(warnings, "warning: the shards' files differ in sections that decide no result; "
+                           "the [figure] sections of shard 1 are drawn\n");
     return joined;
 }
 
@@ -193,14 +197,6 @@ static void warn_if_fma_differs(Results *merged, const Shards *shards, Text *war
     *APPEND(finding->numbers, finding->number_count) =
         (FindingNumber){string_copy("shard_without"), without->manifest.shard};
     free(sentence);
-}
-
-static bool is_ensemble(const Manifest *manifest, const Record *record)
-{
-    for (size_t i = 0; i < manifest->sweep_count; i++)
-        if (strcmp(manifest->sweeps[i].name, record->sweep) == 0)
-            return manifest->sweeps[i].ensemble;
-    return false;
 }
 
 /* One run's records, from the shards that took part in it. */
@@ -249,7 +245,7 @@ static Status join_run(Results *merged, const RunParts *parts, size_t shard_coun
                        Error *err)
 {
     const Manifest *manifest = &merged->manifest;
-    bool ensemble = parts->count && is_ensemble(manifest, parts->records[0]);
+    bool ensemble = parts->count && manifest_ensemble(manifest, parts->records[0]);
     if (parts->count == 0 || parts->count != (ensemble ? shard_count : 1))
         return fail_at(err, ((Place){manifest->name, 0}),
                        "the shards do not fit together: run %zu is in %zu of them\n"

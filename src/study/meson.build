@@ -8,6 +8,7 @@ sources += files(
   'ensemble/join.c',
   'ensemble/member_events.c',
   'ensemble/statistics.c',
+  'figure_check.c',
   'lyapunov_pass.c',
   'manifest.c',
   'merge.c',

@@ -12,7 +12,7 @@ _pendulab_offer() {
     folder) _pendulab_add -d -- "$word" ;;
     stepper) _pendulab_add -o plusdirs -f -X '!*.c' -- "$word" ;;
     topic) _pendulab_add -W 'methods systems experiments' -- "$word" ;;
-    format) _pendulab_add -P "${word%"${word##*,}"}" -W 'svg png pdf' -- "${word##*,}" ;;
+    format) _pendulab_add -P "${word%"${word##*,}"}" -W 'svg png pdf md tex' -- "${word##*,}" ;;
     methods) _pendulab_add -P "${word%"${word##*,}"}" -W "$(_pendulab_names "$1")" -- "${word##*,}" ;;
     experiments | systems)
         _pendulab_add -W "$(_pendulab_names "$1")" -- "$word"

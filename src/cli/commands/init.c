@@ -31,6 +31,14 @@ static const char TAIL[] =
     "methods = gsl-rkf45, gsl-rk8pd\n"
     "tolerance = 1e-6, 1e-9\n"
     "\n"
+    "; A figure of your own: plots/mine.svg, and the first in the report. x and y are "
+    "expressions.\n"
+    "[figure mine]\n"
+    "x = t\n"
+    "y = state_error ; or %s, energy and so on; a list gives several curves\n"
+    "log = y\n"
+    "; methods = rk4 ; also sweep, from, to, event, wrap, title, xlabel and ylabel\n"
+    "\n"
     "; An ensemble runs a whole table of starts or parameters at once.\n"
     "; [ensemble starts]\n"
     "; methods = rk4\n"
@@ -68,7 +76,7 @@ static Status compose(Text *out, const char *name, Error *err)
     text_printf(out, HEAD, system->name, system->name);
     add_defaults(out, "parameters", system->symbols, system->parameter_count);
     add_defaults(out, "initial", system->states, system->dim);
-    text_printf(out, TAIL, system->states[0].name);
+    text_printf(out, TAIL, system->states[0].name, system->states[0].name);
     system_free(system);
     return OK;
 }

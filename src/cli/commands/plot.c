@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "cli/figures.h"
+#include "report/report.h"
 #include "results/folder.h"
 
 /* An index is kept up to date, but none is started: the folder may have been moved anywhere. */
@@ -24,8 +25,26 @@ static Status plot_folder(const char *folder, const Options *options, Error *err
     return status == OK ? refresh_index(folder, options, err) : status;
 }
 
+/* In every folder, before any is changed. One that cannot be read is reported in its turn. */
+static Status check_figures(const Options *options, Error *err)
+{
+    Status status = OK;
+    for (size_t i = 0; status == OK && i < options->argument_count; i++) {
+        Results *results;
+        Error later = {0};
+        if (results_peek(&results, options->arguments[i], &later) == OK)
+            status = report_check_figures(results, options->figures, err);
+        if (status != OK && options->argument_count > 1)
+            error_add(err, (Place){0}, "  That is for the results in %s.", options->arguments[i]);
+        results_free(results);
+    }
+    return status;
+}
+
 Status command_plot(const Options *options, Error *err)
 {
+    if (options->figures && check_figures(options, err) != OK)
+        return BAD_INPUT;
     Status worst = OK;
     for (size_t i = 0; i < options->argument_count && worst != INTERRUPTED; i++) {
         Status status = plot_folder(options->arguments[i], options, err);

@@ -8,6 +8,7 @@
 #include "cli/text_table.h"
 #include "measure/run.h"
 #include "results/store.h"
+#include "study/figure_check.h"
 
 static Status check_runnable(Experiment *const *experiments, size_t index, const Options *options,
                              Error *err)
@@ -24,7 +25,7 @@ static Status check_runnable(Experiment *const *experiments, size_t index, const
                            "its results would replace those of %s, in the folder \"%s\"\n"
                            "  Rename one of the files, or run them apart with different -o.",
                            options->arguments[i], experiment->name);
-    return OK;
+    return study_check_figures(experiment, err);
 }
 
 /* Reports the faults of every file, so that none shows only after the others have run. */
@@ -130,6 +131,7 @@ static Status present_shard(const Results *results, const Options *options, Erro
     report_expectations(results, err);
     Options without_plots = *options;
     without_plots.no_plots = true;
+    without_plots.formats = 0;
     return update_figures(results->folder, &without_plots, err);
 }
 

@@ -117,8 +117,7 @@ static void draw_kind(Gallery *gallery, const Kind *kind, const ScopedRuns *runs
             draw_case(gallery, kind, runs->drawn.items[i], runs->cases.count > 1);
 }
 
-/* Moves the pictures from `first` on back to `place`, keeping their order. */
-static void move_pictures(Gallery *gallery, size_t first, size_t place)
+void move_pictures(Gallery *gallery, size_t first, size_t place)
 {
     for (; first < gallery->picture_count; first++, place++) {
         Picture moved = gallery->pictures[first];

@@ -18,4 +18,7 @@ Draw draw_stability, draw_error_growth;
 Draw draw_ensembles;
 Draw draw_bifurcations, draw_firings_by_case, draw_sections, draw_lyapunov, draw_lyapunov_by_case;
 
+/* Moves the pictures from `first` on back to `place`, keeping their order. */
+void move_pictures(Gallery *gallery, size_t first, size_t place);
+
 #endif

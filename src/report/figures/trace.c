@@ -33,10 +33,10 @@ static void mark_result_columns(NumberTable *table, size_t dim)
 
 /* Makes `t` the elapsed time. Keeps one row past the end, so that a line reaches it. */
 static void read_table(Gallery *gallery, NumberTable *table, const char *path, const Record *run,
-                       double end)
+                       double begin, double end)
 {
     Error err = {0};
-    if (number_table_read_thinned(table, path, record_timeline(run), end, &err) != OK) {
+    if (number_table_read_between(table, path, record_timeline(run), begin, end, &err) != OK) {
         *table = (NumberTable){0};
     } else if (number_table_column(table, "t") < 0) {
         error_add(&err, (Place){path, 1}, "there is no column t");
@@ -68,32 +68,46 @@ double opening_end(const Gallery *gallery, const Record *run)
     return end > 0 ? end : fabs(run->duration) / 10;
 }
 
-/* Without a close-up, the whole series holds every step. */
-static Trace read_trace(Gallery *gallery, const Record *run, Stretch stretch, bool truth)
+bool trace_has_closeup(const Gallery *gallery, const Record *run, bool truth)
+{
+    char *path = closeup_path(gallery, run, truth);
+    bool exists = path_exists(path);
+    free(path);
+    return exists;
+}
+
+Trace trace_between(Gallery *gallery, const Record *run, Stretch stretch, bool truth, double begin,
+                    double end)
 {
     char *whole = string_printf("%s/%s/%s.csv", gallery->results->folder,
                                 truth ? "truth" : "series", truth ? run->case_name : run->run);
     char *closeup = closeup_path(gallery, run, truth);
     bool expected = truth ? run_has_reference(run) : run_is_ok(run);
     Trace trace = {.gallery = gallery, .run = run};
-    double end = stretch == OPENING ? opening_end(gallery, run) : INFINITY;
     if (stretch == OPENING && path_exists(closeup))
-        read_table(gallery, &trace.table, closeup, run, end);
+        read_table(gallery, &trace.table, closeup, run, begin, end);
     else if (expected || path_exists(whole))
-        read_table(gallery, &trace.table, whole, run, end);
+        read_table(gallery, &trace.table, whole, run, begin, end);
     free(closeup);
     free(whole);
     return trace;
 }
 
+static double stretch_end(const Gallery *gallery, const Record *run, Stretch stretch)
+{
+    return stretch == OPENING ? opening_end(gallery, run) : INFINITY;
+}
+
 Trace trace_of_run(Gallery *gallery, const Record *run, Stretch stretch)
 {
-    return read_trace(gallery, run, stretch, false);
+    return trace_between(gallery, run, stretch, false, -INFINITY,
+                         stretch_end(gallery, run, stretch));
 }
 
 Trace trace_of_truth(Gallery *gallery, const Record *run, Stretch stretch)
 {
-    return read_trace(gallery, run, stretch, true);
+    return trace_between(gallery, run, stretch, true, -INFINITY,
+                         stretch_end(gallery, run, stretch));
 }
 
 void trace_free(Trace *trace)
@@ -144,9 +158,7 @@ void curve_add_result(Curve *curve, const Trace *trace, const char *name, const 
     free(column);
 }
 
-/* By symbol: its column, or -1 for a parameter that keeps the run's value. The caller frees them.
- */
-static int *symbol_columns(const Trace *trace)
+int *trace_symbol_columns(const Trace *trace)
 {
     const System *system = trace->gallery->system;
     int *columns = allocate(system->parameter_count + system->dim, sizeof *columns);
@@ -170,7 +182,7 @@ void curve_add_expressions(Curve *curve, const Trace *trace, Expr x, Expr y)
     Tape tape = tape_new(system->graph, (Expr[]){x == EXPR_NONE ? y : x, y}, 2);
     double *work = allocate(tape.count, sizeof *work);
     double *values = duplicate(trace->run->values, count, sizeof *values);
-    int *columns = symbol_columns(trace), time = number_table_column(table, "t");
+    int *columns = trace_symbol_columns(trace), time = number_table_column(table, "t");
     for (size_t row = 0; row < table->rows; row++) {
         double t = cell(table, row, time), out[2];
         for (size_t i = 0; i < count; i++)
@@ -186,7 +198,7 @@ void curve_add_expressions(Curve *curve, const Trace *trace, Expr x, Expr y)
     tape_free(&tape);
 }
 
-static int error_column(const Trace *trace, ErrorKind kind)
+int trace_error_column(const Trace *trace, ErrorKind kind)
 {
     const ManifestQuantity *quantities = trace->gallery->results->manifest.quantities;
     char *name = result_column(kind == STATE_ERROR ? "state" : quantities[kind].name, "_error");
@@ -217,7 +229,7 @@ static size_t rows_with_errors(const Trace *trace, ErrorKind kind)
 void curve_add_error_envelope(Curve *curve, const Trace *trace, ErrorKind kind)
 {
     const NumberTable *table = &trace->table;
-    int time = number_table_column(table, "t"), error = error_column(trace, kind);
+    int time = number_table_column(table, "t"), error = trace_error_column(trace, kind);
     double length = errors_end(trace, kind) * (1 + 1e-9) / ENVELOPE_STRETCHES;
     for (size_t row = 0, rows = rows_with_errors(trace, kind); row < rows;) {
         double stretch = floor(cell(table, row, time) / length), largest = NAN;
@@ -232,7 +244,7 @@ void curve_add_error_envelope(Curve *curve, const Trace *trace, ErrorKind kind)
 void panel_add_error_limit(Panel *panel, const Trace *trace, ErrorKind kind)
 {
     const Record *run = trace->run;
-    int error = error_column(trace, kind);
+    int error = trace_error_column(trace, kind);
     size_t below = 0, rows = rows_with_errors(trace, kind);
     for (size_t row = 0; row < rows; row++) {
         double size = fabs(cell(&trace->table, row, error));

@@ -21,11 +21,21 @@ double opening_end(const Gallery *gallery, const Record *run);
 /* A file that should be there but is missing or damaged spoils the figure being made. */
 Trace trace_of_run(Gallery *gallery, const Record *run, Stretch stretch);
 Trace trace_of_truth(Gallery *gallery, const Record *run, Stretch stretch);
+/* The rows of either from one elapsed time to another. For OPENING they are the close-up's; without
+ * a close-up, the whole series holds every step, and is read instead. */
+Trace trace_between(Gallery *gallery, const Record *run, Stretch stretch, bool truth, double begin,
+                    double end);
+bool trace_has_closeup(const Gallery *gallery, const Record *run, bool truth);
 void trace_free(Trace *trace);
 
 const char *state_column(const Gallery *gallery, size_t state);
 /* The name in a trace of pendulab's own column NAME + ending. The caller frees it. */
 char *result_column(const char *name, const char *ending);
+/* By symbol: its column, or -1 for a parameter that keeps the run's value. The caller frees them.
+ */
+int *trace_symbol_columns(const Trace *trace);
+/* That of STATE_ERROR or of a quantity's error; -1 if there is none. */
+int trace_error_column(const Trace *trace, ErrorKind kind);
 /* Whether the rows are close enough for lines between them to follow the states. */
 bool trace_is_resolved(const Trace *trace);
 /* The same for one column. */
