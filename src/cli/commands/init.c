@@ -31,7 +31,7 @@ static const char TAIL[] =
     "methods = gsl-rkf45, gsl-rk8pd\n"
     "tolerance = 1e-6, 1e-9\n"
     "\n"
-    "; A figure of your own: plots/mine.svg, and the first in the report. x and y are "
+    "; A figure of your own: plots/mine.svg, and in the report. x and y are "
     "expressions.\n"
     "[figure mine]\n"
     "x = t\n"

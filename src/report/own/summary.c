@@ -7,6 +7,8 @@
 #include "report/own/kinds.h"
 #include "results/columns.h"
 
+enum { MOST_NAMED_POINTS = 500 };
+
 static bool uses_symbol(const PointSource *source, size_t pair, size_t symbol)
 {
     const FigureRequest *request = source->request;
@@ -71,10 +73,23 @@ static void add_members(OwnFigure *own, Curve *cloud, PointSource *source, size_
     free(path);
 }
 
+typedef struct {
+    Point point;
+    const Record *run;
+} PlacedRun;
+
+static int by_place_on_x(const void *left, const void *right)
+{
+    const PlacedRun *a = left, *b = right;
+    return (a->point.x > b->point.x) - (a->point.x < b->point.x);
+}
+
 static void add_layer(OwnFigure *own, size_t layer, size_t pair, bool by_symbol, bool joined)
 {
     Runs runs = own->layers.items[layer];
-    Curve singles = {0}, *cloud = own_add_curve(own, layer, pair, MARK_DOTS);
+    Curve *cloud = own_add_curve(own, layer, pair, MARK_DOTS);
+    PlacedRun *singles = allocate(runs.count, sizeof *singles);
+    size_t count = 0;
     runs_sort_by_setting(runs);
     for (size_t i = 0; i < runs.count; i++) {
         PointSource source = own_source(own, pair, runs.items[i]);
@@ -82,18 +97,21 @@ static void add_layer(OwnFigure *own, size_t layer, size_t pair, bool by_symbol,
             add_members(own, cloud, &source, pair);
         } else {
             Point point = own_place(own, pair, point_source_at(&source, NAN));
-            curve_add_point(&singles, point.x, point.y);
+            if (!by_symbol || !isnan(point.x))
+                singles[count++] = (PlacedRun){point, runs.items[i]};
         }
         point_source_free(&source);
     }
     own_finish_cloud(own, cloud);
-    Curve *curve = own_add_curve(own, layer, pair, joined ? MARK_JOINED_POINTS : MARK_POINTS);
-    for (size_t i = 0; i < singles.count; i++)
-        if (!by_symbol || !isnan(singles.points[i].x))
-            curve_add_point(curve, singles.points[i].x, singles.points[i].y);
     if (by_symbol)
-        curve_sort(curve);
-    free(singles.points);
+        qsort(singles, count, sizeof *singles, by_place_on_x);
+    Curve *curve = own_add_curve(own, layer, pair, joined ? MARK_JOINED_POINTS : MARK_POINTS);
+    for (const PlacedRun *single = singles; single < singles + count; single++)
+        curve_add_run(curve, single->point.x, single->point.y,
+                      count > MOST_NAMED_POINTS
+                          ? NULL
+                          : run_naming(runs.results, single->run, BY_SETTING | BY_CASE));
+    free(singles);
 }
 
 static bool x_uses_swept_symbol(const OwnFigure *own)
@@ -155,10 +173,14 @@ void draw_own_summary(OwnFigure *own)
                                                   : BY_CASE));
     if (by_symbol)
         own_part_by_other_values(own);
+    bool wraps = false;
+    for (size_t pair = 0; pair < own->request->pair_count; pair++)
+        wraps |= figure_coordinate(own->request, AXIS_X, pair)->wrapped ||
+                 figure_coordinate(own->request, AXIS_Y, pair)->wrapped;
     bool mixed = (by_symbol || !members) && own_note_other_values(own);
     for (size_t layer = 0; layer < own->layers.count; layer++)
         for (size_t pair = 0; pair < own->request->pair_count; pair++)
-            add_layer(own, layer, pair, by_symbol, !mixed);
+            add_layer(own, layer, pair, by_symbol, !mixed && !wraps);
     if (figure_request_inputs(own->request) & INPUT_ERROR)
         text_add(caption, " A quantity's error is its largest size over the run.");
     if (results_mix_cpus(own->runs.results))
