@@ -52,7 +52,7 @@ OUTLINE void path_linearise(SolutionPath *path, const PathVector *point, PathVec
     scalar share = (scalar)exp(point->log_share);
     real terms[DIM];
     memcpy(eq->z, point->z, sizeof eq->z);
-    find_residuals(path->run, eq->t, eq->h, eq->y, eq->first, eq->z, correction->z);
+    residuals_at(path->run, eq, eq->z, correction->z);
     for (int s = 0; s < STAGES; s++)
         for (int i = 0; i < DIM; i++) {
             tangent->z[s][i] = share * (correction->z[s][i] + eq->z[s][i]);

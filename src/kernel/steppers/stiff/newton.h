@@ -134,8 +134,15 @@ OUTLINE void linearise_fully(RunState *run, StepEquations *eq, scalar weight, Ma
     full_factor(&matrices->full);
 }
 
-INLINE void solve_fully(const Matrices *matrices, real residuals[STAGES][DIM],
-                        real corrections[STAGES][DIM])
+/* The full iteration is rare, so all its parts share one copy of the right-hand side's code. */
+OUTLINE void residuals_at(RunState *run, const StepEquations *eq, real z[STAGES][DIM],
+                          real residuals[STAGES][DIM])
+{
+    find_residuals(run, eq->t, eq->h, eq->y, eq->first, z, residuals);
+}
+
+OUTLINE void solve_fully(const Matrices *matrices, real residuals[STAGES][DIM],
+                         real corrections[STAGES][DIM])
 {
     real flat[UNKNOWNS];
     memcpy(flat, residuals, sizeof flat);
@@ -153,7 +160,7 @@ OUTLINE bool take_damped(RunState *run, StepEquations *eq, const Matrices *matri
     for (int halving = 0; halving < 2 * PRECISION_BITS; halving++) {
         real z[STAGES][DIM], next[STAGES][DIM];
         correct(z, eq->z, share, corrections);
-        find_residuals(run, eq->t, eq->h, eq->y, eq->first, z, residuals);
+        residuals_at(run, eq, z, residuals);
         solve_fully(matrices, residuals, next);
         if (relative_change(eq, next, corrections) <= limit) {
             memcpy(eq->z, z, sizeof z);
@@ -182,7 +189,7 @@ OUTLINE bool iterate_fully(RunState *run, StepEquations *eq, Matrices *matrices,
     /* Rounding that `terms` does not foresee stops the corrections shrinking, below this size. */
     const scalar noise = (scalar)pow(EPSILON, 0.6);
     real residuals[STAGES][DIM], last = (scalar)INFINITY;
-    find_residuals(run, eq->t, eq->h, eq->y, eq->first, eq->z, residuals);
+    residuals_at(run, eq, eq->z, residuals);
     for (int pass = 0; pass < FULL_LIMIT && !is_stopped(run); pass++) {
         real terms[DIM], corrections[STAGES][DIM];
         linearise_fully(run, eq, eq->h, matrices, terms);
