@@ -147,6 +147,8 @@ void host_prepare(Host *host, const Problem *problem, const Stepper *stepper)
     if (scheme->stabilise == STABILISE_BAUMGARTE)
         host->job.gain = baumgarte_gain(stepper->system, scheme, problem);
     host->job.tables = stepper->tables;
+    host->job.substep_table = stepper->substep_table;
+    host->job.substep_count = stepper->substep_count;
 }
 
 Job stepper_job(const Stepper *stepper, const Problem *problem)

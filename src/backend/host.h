@@ -19,6 +19,8 @@ struct Stepper {
     Recordings recordings;
     Stepper *stand_in; /* takes the side steps for recordings, if the method cannot; or NULL */
     PendulabRows *tables;
+    double *substep_table; /* as in Job */
+    int substep_count;
     void *library;
     const Kernel *kernel;
     bool draft;       /* see stepper_load_draft */

@@ -1,5 +1,6 @@
 sources += files(
   'baumgarte.c',
+  'bundle.c',
   'collision.c',
   'compile.c',
   'confined.c',
@@ -10,9 +11,11 @@ sources += files(
   'gsl_newton.c',
   'host.c',
   'isolate.c',
+  'kernel_cache.c',
   'lane_firings.c',
   'members.c',
   'poles.c',
+  'precompile.c',
   'scheme.c',
   'side_step.c',
   'source/constraints.c',

@@ -1,6 +1,7 @@
 #include "backend/stepper.h"
 
 #include <dlfcn.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -8,6 +9,7 @@
 #include "backend/host.h"
 #include "backend/isolate.h"
 #include "backend/side_step.h"
+#include "base/clock.h"
 #include "base/memory.h"
 #include "model/elapsed.h"
 
@@ -35,6 +37,7 @@ Stepper *stepper_new(System *system, const Scheme *scheme)
         stepper->stand_in = stepper_new(system, &stand_in);
     }
     stepper->tables = rows_of_tables(system->graph);
+    stepper->substep_table = substep_table(scheme->method, &stepper->substep_count);
     return stepper;
 }
 
@@ -87,6 +90,16 @@ Status stepper_load_draft(Stepper *stepper, Error *err)
     return ensure_kernels(stepper, true, err);
 }
 
+void stepper_list_kernels(const Stepper *stepper, bool may_draft, WantedKernels *wanted)
+{
+    if (stepper->kernel && (may_draft || !stepper_is_draft(stepper)))
+        return;
+    if (stepper->stand_in)
+        stepper_list_kernels(stepper->stand_in, may_draft, wanted);
+    for (const KernelSource *source = &stepper->source; source; source = source->sliding)
+        *APPEND(wanted->items, wanted->count) = (WantedKernel){source, may_draft};
+}
+
 bool stepper_is_draft(const Stepper *stepper)
 {
     return stepper->draft || (stepper->sliding && stepper->sliding->draft);
@@ -105,6 +118,7 @@ void stepper_free(Stepper *stepper)
     recordings_free(&stepper->recordings);
     stepper_free(stepper->stand_in);
     free(stepper->tables);
+    free(stepper->substep_table);
     free(stepper);
 }
 
@@ -173,4 +187,14 @@ void stepper_run(const Stepper *stepper, const Problem *problem, const Observer 
     outcome->missed_firings = finder && !firing_finder_finish(finder);
     if (outcome->status != RUN_OK || ending_is_event(outcome->ending))
         outcome_add_time(outcome, stepper->system, problem->values);
+}
+
+void stepper_time(const Stepper *stepper, const Problem *problem, Wide *final, Outcome *outcome)
+{
+    long preemptions = clock_thread_preemptions();
+    double started = clock_thread_seconds();
+    stepper_run(stepper, problem, NULL, final, outcome);
+    double own = (clock_thread_seconds() - started) / fmax((double)problem->repeats, 1);
+    if (clock_thread_preemptions() > preemptions && !engine_of(stepper->scheme.method)->users_code)
+        outcome->seconds = fmin(outcome->seconds, own);
 }

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "backend/precompile.h"
 #include "backend/scheme.h"
 #include "base/run_status.h"
 #include "base/wide.h"
@@ -21,6 +22,8 @@ Status stepper_load(Stepper *stepper, Error *err);
  * of the time. That gives the same results more slowly, and must not be timed. A later stepper_load
  * replaces it, while no run is using it. */
 Status stepper_load_draft(Stepper *stepper, Error *err);
+/* Adds the kernels that one of those two would load. */
+void stepper_list_kernels(const Stepper *stepper, bool may_draft, WantedKernels *wanted);
 bool stepper_is_draft(const Stepper *stepper);
 void stepper_free(Stepper *stepper); /* Accepts NULL. */
 
@@ -91,6 +94,10 @@ typedef struct {
  * ends the run as RUN_TIMED_OUT, so check interrupted() before keeping the outcome. */
 void stepper_run(const Stepper *stepper, const Problem *problem, const Observer *observer,
                  Wide *final, Outcome *outcome);
+
+/* The same without an observer, for timing: if another thread took turns on the core, the
+ * outcome's seconds leave those out. They cannot for a user's stepper, which is another process. */
+void stepper_time(const Stepper *stepper, const Problem *problem, Wide *final, Outcome *outcome);
 
 /* The times, steps and tolerances that the kernel is given for a problem. Its pointers are void. */
 Job stepper_job(const Stepper *stepper, const Problem *problem);

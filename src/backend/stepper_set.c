@@ -30,23 +30,20 @@ static Status load_shared(const SharedStepper *shared, Error *err)
     return (shared->may_draft ? stepper_load_draft : stepper_load)(shared->stepper, err);
 }
 
-typedef struct {
-    const Steppers *steppers;
-    Tally tally;
-} Loading;
-
-static Status load_one(void *context, size_t index, Error *err)
+static Status load_one(void *steppers, size_t index, Error *err)
 {
-    Loading *loading = context;
-    Status status = load_shared(&loading->steppers->items[index], err);
-    tally_add(&loading->tally, 1);
-    return status;
+    return load_shared(&((SharedStepper *)steppers)[index], err);
 }
 
 Status steppers_load(const Steppers *steppers, int jobs, Progress progress, Error *err)
 {
-    Loading loading = {steppers, tally_start(progress, "compiling", (double)steppers->count)};
-    return parallel_for(steppers->count, jobs, load_one, &loading, err);
+    WantedKernels wanted = {0};
+    for (size_t i = 0; i < steppers->count; i++)
+        stepper_list_kernels(steppers->items[i].stepper, steppers->items[i].may_draft, &wanted);
+    Status status = kernels_precompile(&wanted, jobs, progress, err);
+    free(wanted.items);
+    return status == OK ? parallel_for(steppers->count, jobs, load_one, steppers->items, err)
+                        : status;
 }
 
 static SharedStepper *find(const Steppers *steppers, const Stepper *stepper)

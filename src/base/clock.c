@@ -1,5 +1,6 @@
 #include "base/clock.h"
 
+#include <sys/resource.h>
 #include <time.h>
 
 static double seconds_by(clockid_t clock)
@@ -17,4 +18,10 @@ double clock_seconds(void)
 double clock_thread_seconds(void)
 {
     return seconds_by(CLOCK_THREAD_CPUTIME_ID);
+}
+
+long clock_thread_preemptions(void)
+{
+    struct rusage usage;
+    return getrusage(RUSAGE_THREAD, &usage) == 0 ? usage.ru_nivcsw : 0;
 }

@@ -5,5 +5,7 @@
 double clock_seconds(void);
 /* The CPU time that this thread has used. */
 double clock_thread_seconds(void);
+/* How often this thread has had to give up its core to another. */
+long clock_thread_preemptions(void);
 
 #endif

@@ -90,6 +90,9 @@ typedef struct {
     void *scratch; /* Kernel.scratch_bytes, uninitialised */
     const Library *library;
     const struct PendulabRows *tables; /* the system's, by their numbers (table_rows.h) */
+    /* For a kernel that compositions share: this one's `substeps`, and then its `substep_times`. */
+    const double *substep_table;
+    int substep_count;
 
     void *host;
     uint64_t granted; /* the steps to take before the first poll */

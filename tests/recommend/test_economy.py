@@ -1,5 +1,6 @@
 """What `pendulab recommend` spares itself changes no answer."""
 
+import json
 import os
 
 import e2e
@@ -22,11 +23,17 @@ class Compiling(AdviceTest):
         self.write("spring.ini", SPRING.format(duration=10, friction=0))
 
     def compiler(self, lines=""):
-        """An environment with an empty cache, and a compiler that logs each kernel's flags."""
+        """An environment with an empty cache, and a compiler that logs each library that it
+        makes: the number of its kernels, and their flags."""
         script = self.write("cc", f"""
             #!/bin/sh
             {lines}
-            case "$*" in *kernel.c*) echo "$*" >> "{self.folder}/log" ;; esac
+            for word; do
+                case $word in */kernel.c | */bundle.i) source=$word ;; esac
+            done
+            case "$*" in *-shared*)
+                echo "$(grep -c 'pendulab_kernel_\\|driver/single.h' "$source") $*" >> "{self.folder}/log"
+            esac
             exec {os.environ.get("CC", "cc")} "$@"
             """)
         script.chmod(0o755)
@@ -36,8 +43,9 @@ class Compiling(AdviceTest):
         """The numbers of drafts and of tuned kernels since the last call."""
         lines = (self.folder / "log").read_text().splitlines()
         self.write("log", "")
-        drafts = sum("always_inline" in line for line in lines)
-        return drafts, len(lines) - drafts
+        self.libraries = len(lines)
+        counts = [(int(line.split()[0]), "always_inline" in line) for line in lines]
+        return tuple(sum(n for n, draft in counts if draft == wanted) for wanted in (True, False))
 
     def test_only_what_is_ranked_is_tuned_and_run_uses_those_kernels(self):
         """To 1e-6 over a time of 10, order 2 takes some 1e4 steps and order 1 over 1e6."""
@@ -46,7 +54,7 @@ class Compiling(AdviceTest):
         shown = self.pendulab(*asked, "euler,euler-cromer,verlet,rk4,pefrl", env=env).stdout
         self.assertRegex(shown, r"Too costly.*: euler, euler-cromer\.")
         self.assertRegex(shown, r"verlet +dt = .* \S?s to ")
-        self.assertEqual(self.compiled(), (3, 3))
+        self.assertEqual(self.compiled(), (2, 3))
         sweep = "[sweep]\nmethods = verlet, rk4, pefrl\ndt = 0.1\nevents = locate\n"
         self.run_experiment(SPRING.format(duration=10, friction=0) + sweep, env=env)
         self.assertEqual(self.compiled(), (0, 0))
@@ -56,6 +64,32 @@ class Compiling(AdviceTest):
         self.pendulab("recommend", "spring.ini", "--dt", "0.1", "--methods", methods, "-j", "4",
                       env=self.compiler())
         self.assertEqual(self.compiled(), (0, 1))
+
+    def errors(self, methods, env, *more):
+        shown = self.pendulab("recommend", "spring.ini", "--dt", "0.1", "--methods", methods, "--json",
+                              "-j", "1", *more, env=env).stdout
+        return {row["method"]: row["error"] for row in json.loads(shown)["ranking"]}
+
+    def test_kernels_compiled_together_give_what_each_gives_alone(self):
+        self.write("spring.ini", SPRING.format(duration=10, friction="sin(x)^2"))
+        methods = ["rk4", "heun", "gauss4"]
+        for precision in "double", "quad":
+            env = self.compiler()
+            together = self.errors(",".join(methods), env, "--precision", precision)
+            self.assertEqual((self.compiled(), self.libraries), ((0, 3), 1))
+            self.errors("heun", env, "--precision", precision)
+            self.assertEqual(self.compiled(), (0, 0))
+            env = self.compiler('case "$*" in *bundle.i*) exit 1 ;; esac')
+            env["XDG_CACHE_HOME"] += "-apart"
+            self.assertEqual(self.errors(",".join(methods), env, "--precision", precision), together)
+            self.assertEqual((self.compiled(), self.libraries), ((0, 3), 3))
+
+    def test_implicit_compositions_share_a_kernel_and_keep_their_orders(self):
+        self.write("spring.ini", SPRING.format(duration=10, friction=0.5))
+        errors = self.errors("yoshida4,yoshida6,kahan-li8", self.compiler())
+        self.assertEqual(self.compiled(), (0, 1))
+        self.assertLess(errors["yoshida6"], errors["yoshida4"] / 30)
+        self.assertLess(errors["kahan-li8"], errors["yoshida6"] / 30)
 
     def test_a_compiler_need_not_know_the_flags_that_only_save_time(self):
         env = self.compiler('case "$*" in *--param=max-cselib*) exit 1 ;; esac')

@@ -130,11 +130,11 @@ static KernelSource write_source(System *system, const Scheme *scheme, bool can_
         .kernel = whole_kernel(&writer, common, writer.form.header,
                                writer.form.member_lanes ? "driver/ensemble.h" : "driver/single.h"),
         .optimisation = sanitized ? "-O1" : "-O2",
+        .unrolled = system->dim <= UNROLLED_DIM,
     };
     if (engine->users_code) {
         source.user = user_unit(common, method);
         source.user_path = method->source;
-        source.unroll_user = system->dim <= UNROLLED_DIM;
     }
     free(common);
     source_writer_free(&writer);

@@ -11,7 +11,7 @@ typedef struct KernelSource {
     char *user;               /* the second translation unit, for a user's stepper; else NULL */
     const char *user_path;    /* borrowed from the method */
     const char *optimisation; /* the compiler's flag */
-    bool unroll_user;         /* its loops over the states are short */
+    bool unrolled;            /* its loops over the states are short */
     /* That of the system's sliding form, for the runs that this one gives up; else NULL. */
     struct KernelSource *sliding;
 } KernelSource;
@@ -19,6 +19,10 @@ typedef struct KernelSource {
 /* Adds to the system's graph. */
 KernelSource kernel_source(System *system, const Scheme *scheme);
 void kernel_source_free(KernelSource *source);
+
+/* The job's members of these names; NULL unless the method is a composition. The caller frees it.
+ */
+double *substep_table(const Method *method, int *count);
 
 /* That of the system as the scheme has it; NULL if no run of the scheme can slide. The caller frees
  * it with sliding_form_free. */

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "backend/source/source.h"
 #include "base/memory.h"
 #include "expr/multiprecision.h"
 #include "method/coefficients.h"
@@ -100,14 +101,46 @@ static void write_splitting(SourceWriter *writer, const Coefficients *table)
                            to_mp(table->kick, table->stages), table->stages);
 }
 
+/* Implicit substeps are a loop, which is as fast with its numbers from the job. The compositions
+ * then have one kernel. */
+static void leave_substeps_to_job(SourceWriter *writer)
+{
+    text_add(&writer->settings, "#define STAGES (run->job->substep_count)\n"
+                                "#define substeps (run->job->substep_table)\n"
+                                "#define substep_times (substeps + STAGES)\n");
+}
+
+double *substep_table(const Method *method, int *count)
+{
+    if (method->engine != ENGINE_COMPOSITION)
+        return NULL;
+    Coefficients table = coefficients_new(method);
+    double *values = allocate(2 * table.stages, sizeof *values);
+    mpfr_ptr weights = to_mp(table.weight, table.stages), sum = mp_array_new(1, WIDE_BITS);
+    for (size_t i = 0; i < table.stages; i++) {
+        values[i] = table.weight[i].hi;
+        values[table.stages + i] = wide_from_mp(sum).hi;
+        mpfr_add(sum, sum, weights + i, MPFR_RNDN);
+    }
+    *count = (int)table.stages;
+    mp_array_free(weights, table.stages);
+    mp_array_free(sum, 1);
+    coefficients_free(&table);
+    return values;
+}
+
 static void write_composition(SourceWriter *writer, const Coefficients *table)
 {
     size_t count = table->stages;
     bool drift_first = writer->scheme->method->traits & METHOD_DRIFT_FIRST;
     mpfr_ptr weights = to_mp(table->weight, count);
-    if (writer->form.implicit) {
-        source_define(writer, "STAGES", count);
+    if (writer->form.implicit)
         source_define(writer, "DRIFT_FIRST", drift_first);
+    if (writer->form.implicit && count > 1 && writer->scheme->precision == PRECISION_DOUBLE &&
+        !writer->form.member_lanes && !writer->names) {
+        leave_substeps_to_job(writer);
+    } else if (writer->form.implicit) {
+        source_define(writer, "STAGES", count);
         write_mp_table(writer, "substeps", weights, count);
         write_running_sums(writer, "substep_times", weights, count, false);
     } else { /* explicit steps, whose touching halves merge */
