@@ -124,6 +124,11 @@ void convergence_record(Search *search, const Goal *goal, const Trial *trial)
         return;
     if (strays_by_truncation(search, goal, trial))
         search->stray_cost = record->counts.evaluations;
+    const QuantityRecord *energy = &record->quantities[ENERGY];
+    if (energy->error < TRUSTED_SHARE * energy->scale) {
+        search->energy_floor = energy->floor;
+        search->energy_scale = energy->scale;
+    }
     search->longest_trust = fmax(search->longest_trust, record->trusted_until);
     /* An error counts once two settings in a row have reached it, since one may be lucky. */
     double held = isnan(previous) ? INFINITY : fmax(previous, search->last_error);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/clock.h"
+#include "backend/formulation.h"
 #include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -92,7 +92,9 @@ static bool is_long_shot(const Goal *goal, const Scheme *scheme)
     if (engine_of(method)->library || goal->request->method_count <= few)
         return false;
     double stiffness = goal->starts[0].solved.truth->scales.decay_rate * goal->duration;
-    return method->order == 1 || method->order == 2 ||
+    /* Order 2 is often ranked, and an explicit step compiles too quickly to repay that risk. */
+    bool implicit = formulation_of(scheme, goal->conditions->experiment.system, 1).implicit;
+    return method->order == 1 || (method->order == 2 && implicit) ||
            (stiffness > LEAST_LIMIT && !(method->traits & METHOD_NEEDS_JACOBIAN));
 }
 
@@ -208,11 +210,14 @@ static Status measure_once(Record *record, const Goal *goal, const Entrant *entr
         return status;
     bool unsolved = options.target_only && !goal_needs_reference(goal, start);
     const Truth *truth = unsolved ? start->unsolved : start->solved.truth;
+    const double negligible = 1e-3; /* of the target: how the floor varies then cannot matter */
     if (options.end_only) {
         status = measure_end(record, entrant->stepper, &problem, truth, err);
-    } else if (unsolved && options.energy_floor > 0) {
+    } else if (unsolved && options.energy_floor > 0 &&
+               options.energy_floor < negligible * goal->request->target) {
         status = measure_energy(record, entrant->stepper, &problem, truth->system, err);
         record->quantities[ENERGY].floor = options.energy_floor;
+        record->quantities[ENERGY].scale = options.energy_scale;
     } else {
         status = run_measure(record, run, entrant->stepper, &problem, truth, (CurveFiles){0}, err);
     }
@@ -304,12 +309,11 @@ Status trial_run(Trial *out, const Goal *goal, const Entrant *entrant, Run run,
 Status trial_meets_target(double *evaluations, const Goal *goal, const Entrant *entrant, Run run,
                           uint64_t step_limit, double energy_floor, Error *err)
 {
-    const double negligible = 1e-3; /* of the target: how the floor varies then cannot matter */
     const TrialOptions options = {
         .step_limit = step_limit,
         .target_only = true,
         .end_only = goal->request->metric == METRIC_FINAL,
-        .energy_floor = energy_floor < negligible * goal->request->target ? energy_floor : 0,
+        .energy_floor = energy_floor,
     };
     Status status = OK;
     bool met = true;
@@ -330,12 +334,9 @@ static double seconds_of(const Goal *goal, const Stepper *stepper, const Run *ru
     Problem problem = run_problem(experiment, run);
     Wide *final = allocate(experiment->system->dim, sizeof *final);
     Outcome outcome = {0};
-    double started = clock_thread_seconds();
-    stepper_run(stepper, &problem, NULL, final, &outcome);
-    double own = clock_thread_seconds() - started;
+    stepper_time(stepper, &problem, final, &outcome);
     free(final);
-    /* Other searches may be taking turns on this core. A user's code runs in another process. */
-    return engine_of(run->scheme.method)->users_code ? outcome.seconds : fmin(outcome.seconds, own);
+    return outcome.seconds;
 }
 
 bool trial_is_slower(const Goal *goal, const Entrant *entrant, Run run, const Trial *rival)

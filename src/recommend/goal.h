@@ -59,8 +59,9 @@ typedef struct {
     uint64_t step_limit; /* 0 for none */
     bool target_only;    /* what the target does not need may go unmeasured */
     bool end_only;       /* nothing is watched on the way, which would cost more than the run */
-    double energy_floor; /* if positive, that of a conserved energy, which is then all that is
-                            watched */
+    /* From a run like this one, or 0. If that floor is far under the target, these stand for the
+     * run's own, and a conserved energy's change is all that is watched. */
+    double energy_floor, energy_scale;
 } TrialOptions;
 
 /* Runs from every start, until one does not finish. The caller frees the record, on

@@ -210,7 +210,10 @@ static Status try_lazily(Trial *out, const Search *search, const Goal *goal, uin
     TrialOptions options = {
         .step_limit = step_limit,
         .target_only = true,
-        .end_only = convergence_may_skip_path(search, goal, setting_at(search, search->index))};
+        .end_only = convergence_may_skip_path(search, goal, setting_at(search, search->index)),
+        .energy_floor = search->energy_scale > 0 ? search->energy_floor : 0,
+        .energy_scale = search->energy_scale,
+    };
     Status status = try_index(out, search, goal, search->index, options, err);
     if (status != OK || !options.end_only || !convergence_needs_path(search, goal, &out->record))
         return status;

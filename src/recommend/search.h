@@ -34,7 +34,8 @@ typedef struct {
     int coarsest_level; /* 20 log10 of the coarsest setting */
     int index, stalls;
     double attempts;     /* of the run at `index`, once it has met the target; until then 0 */
-    double energy_floor; /* of that run */
+    double energy_floor; /* of that run, or of the last that kept the energy to 1% */
+    double energy_scale; /* of the latter; 0 if there is none */
     bool stalled;        /* then, whether the search ends unless a setting near it is safe */
     int likely_miss; /* then, the index at which to look first for a coarser one that does not */
     int coarsest;    /* no index before it can be safe; -1 until a run has finished */

@@ -41,7 +41,7 @@ static bool repeat_single_run(const TimedRun *run, uint64_t repeats, double *sec
     problem.time_limit *= 4; /* the run is known to end, unless a user's stepper is erratic */
     Wide *final = allocate(run->dim, sizeof *final);
     Outcome outcome = {0};
-    stepper_run(run->stepper, &problem, NULL, final, &outcome);
+    stepper_time(run->stepper, &problem, final, &outcome);
     bool same = outcome.status == RUN_OK && outcome.counts.steps == run->record->counts.steps;
     for (size_t i = 0; i < run->dim; i++)
         same = same && final[i].hi == run->record->final[i];
@@ -81,17 +81,26 @@ static void calibrate(Timer *timer, double sample_seconds)
     timer->wanted = allowances[i].samples;
 }
 
-/* Where the aim is to find the fastest, a run that is far behind needs no more than an interval. */
+/* Where the aim is to find the fastest, a run that is far behind needs no more than an interval.
+ * If it is long, its first run serves as a sample: a cold start shows as noise, and brings more. */
 static void spare_the_laggards(Timer *timers, size_t count)
 {
-    const double far_behind = 4;
+    const double far_behind = 4, long_seconds = 1e-3, enough_seconds = 1e-4;
+    const size_t fewest = 3;
     double fastest = INFINITY;
     for (size_t i = 0; i < count; i++)
         fastest = fmin(fastest, timers[i].first_seconds);
-    for (Timer *timer = timers; timer < timers + count; timer++)
-        if (timer->run->resample && timer->first_seconds > far_behind * fastest &&
-            timer->wanted > FEWEST_FOR_RANKS)
-            timer->wanted = FEWEST_FOR_RANKS;
+    for (Timer *timer = timers; timer < timers + count; timer++) {
+        if (!timer->run->resample || timer->first_seconds <= far_behind * fastest)
+            continue;
+        bool is_long = timer->first_seconds >= long_seconds;
+        size_t most = is_long ? fewest : FEWEST_FOR_RANKS;
+        timer->wanted = timer->wanted < most ? timer->wanted : most;
+        timer->repeats =
+            (uint64_t)fmin((double)timer->repeats, ceil(enough_seconds / timer->first_seconds));
+        if (is_long && timer->taken == 0)
+            timer->samples[timer->taken++] = timer->first_seconds;
+    }
 }
 
 /* A run's samples are spread evenly over the rounds, however few it gets. */
