@@ -28,6 +28,11 @@ def on_one_line(text):
 @unittest.skipUnless(platform.machine() == "x86_64" and " fma " in Path("/proc/cpuinfo").read_text(),
                      "the manual's digits are those of x86-64 with fused multiply-adds")
 class WorkedExamples(e2e.TestCase):
+    def save_named(self, blocks):
+        for _, text in blocks:
+            if named := FILE_NAME.match(text):
+                self.write(named[1], text)
+
     def shell(self, command):
         """Gives what the command printed, and the findings that it wrote."""
         writes = [start for start in SPARED if command.startswith(start)]
@@ -55,13 +60,12 @@ class WorkedExamples(e2e.TestCase):
     def test_each_example_is_true_and_every_kind_of_finding_has_one(self):
         pages = {page.name: BLOCK.findall(page.read_text("utf-8")) for page in PAGES}
         for blocks in pages.values():
-            for _, text in blocks:
-                if named := FILE_NAME.match(text):
-                    self.write(named[1], text)
+            self.save_named(blocks)
         kinds = set()
         for name, blocks in pages.items():
             if "console" not in dict(blocks):
                 continue
+            self.save_named(blocks)  # another page may use one of its names
             for language, text in blocks:
                 if language == "python":
                     subprocess.run([sys.executable, "-c", text], cwd=self.folder, check=True)
