@@ -44,11 +44,12 @@ static void print_outcome(const char *folder, const Options *options, const Repo
         print_location("Report:", folder, REPORT_FILE);
 }
 
-static Status draw(const char *folder, const Options *options, Error *err)
+static Status draw(const char *folder, bool indexed, const Options *options, Error *err)
 {
     fflush(stdout);
     progress_tell(progress_bar(options->quiet), "drawing", 0, 1);
-    ReportOptions wanted = {options->formats, options->jobs, options->figures, options->no_plots};
+    ReportOptions wanted = {options->formats, options->jobs, options->figures, options->no_plots,
+                            indexed};
     ReportOutcome outcome;
     Status status = report_write(folder, &wanted, &outcome, err);
     progress_bar_clear();
@@ -59,14 +60,14 @@ static Status draw(const char *folder, const Options *options, Error *err)
     return status;
 }
 
-Status update_figures(const char *folder, const Options *options, Error *err)
+Status update_figures(const char *folder, bool indexed, const Options *options, Error *err)
 {
     FolderLock *lock;
     Status status = folder_lock(&lock, folder, err);
     if (status == OK && options->no_plots)
         folder_remove_figures(folder);
     if (status == OK && (!options->no_plots || options->formats & TABLE_FORMATS))
-        status = draw(folder, options, err);
+        status = draw(folder, indexed, options, err);
     folder_unlock(lock);
     return status;
 }
@@ -84,7 +85,7 @@ Status present_results(const Results *results, const char *root, const Options *
         print_summary(results);
         print_location("Data:", results->folder, "summary.csv");
     }
-    Status status = update_figures(results->folder, options, err);
+    Status status = update_figures(results->folder, true, options, err);
     Status indexed = status == INTERRUPTED ? OK : update_index(root, options, err);
     return graver(status == OK ? indexed : status, report_expectations(results, err));
 }

@@ -6,7 +6,7 @@
 
 /* Draws a finished folder under its lock. With --no-plots, removes its earlier figures instead,
  * and writes only the tables that --format asks for. */
-Status update_figures(const char *folder, const Options *options, Error *err);
+Status update_figures(const char *folder, bool indexed, const Options *options, Error *err);
 
 /* Rewrites ROOT/index.html. With --no-plots, only if there is one. */
 Status update_index(const char *root, const Options *options, Error *err);

@@ -28,9 +28,11 @@ typedef struct {
     int depth; /* of its unclosed brackets */
 } IniParser;
 
-static bool is_prose(const char *key)
+static bool is_prose(const IniParser *parser, const char *key)
 {
-    return strcasecmp(key, "title") == 0;
+    bool label = strcasecmp(key, "xlabel") == 0 || strcasecmp(key, "ylabel") == 0;
+    return strcasecmp(key, "title") == 0 ||
+           (label && parser->section && strcmp(parser->section->kind, "figure") == 0);
 }
 
 static bool ends_with_any(const Text *text, const char *const *endings, size_t count)
@@ -62,7 +64,7 @@ static void close_entry(IniParser *parser)
     ConfigEntry entry = parser->open;
     parser->open = (ConfigEntry){0};
     if (entry.key && parser->section) {
-        if (!is_prose(entry.key))
+        if (!is_prose(parser, entry.key))
             drop_ending(&parser->value, ", ");
         entry.value = value_unquoted(text_get(&parser->value), parser->value.length);
         *APPEND(parser->section->entries, parser->section->entry_count) = entry;
@@ -82,7 +84,7 @@ static bool is_semicolon_list(const char *text, size_t length)
 
 static void add_to_value(IniParser *parser, const char *text)
 {
-    bool prose = is_prose(parser->open.key);
+    bool prose = is_prose(parser, parser->open.key);
     size_t length = value_length(text, prose);
     if (is_semicolon_list(text, length))
         error_add(parser->err, parser->place,
@@ -104,7 +106,7 @@ static bool continue_entry(IniParser *parser, const char *text)
     static const char *const words[] = {"and ", "or "};
     if (!parser->open.key)
         return false;
-    bool prose = is_prose(parser->open.key);
+    bool prose = is_prose(parser, parser->open.key);
     bool unfinished = !parser->value.length || parser->depth > 0 ||
                       ends_with_any(&parser->value, joints, COUNT_OF(joints));
     bool attaches = starts_with_any(text, joints, COUNT_OF(joints)) ||

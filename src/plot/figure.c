@@ -104,6 +104,15 @@ void curve_sort(Curve *curve)
         qsort(curve->points, curve->count, sizeof *curve->points, by_x);
 }
 
+void curve_reverse(Curve *curve)
+{
+    for (size_t i = 0; i < curve->count / 2; i++) {
+        Point first = curve->points[i];
+        curve->points[i] = curve->points[curve->count - 1 - i];
+        curve->points[curve->count - 1 - i] = first;
+    }
+}
+
 static void panel_free(Panel *panel)
 {
     for (size_t i = 0; i < panel->curve_count; i++)

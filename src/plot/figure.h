@@ -100,12 +100,13 @@ Curve *panel_add_curve(Panel *panel, const char *label, Pen pen, Mark mark);
 /* For the 95% intervals of the curve with this label, as strokes with gaps between them. */
 Curve *panel_add_intervals(Panel *panel, const char *label, Pen pen);
 void curve_add_point(Curve *curve, double x, double y);
-/* The same for a point that is a run. Takes over `setting`. Such a curve cannot be sorted. */
+/* The same for a point that is a run. Takes over `setting`. Such a curve cannot be reordered. */
 void curve_add_run(Curve *curve, double x, double y, char *setting);
 /* The same for MARK_DOTS, in bounded memory: dots that all but coincide may be dropped. */
 void curve_add_dot(Curve *curve, double x, double y);
 /* By x; at one x, gaps come last. */
 void curve_sort(Curve *curve);
+void curve_reverse(Curve *curve);
 void figure_free(Figure *figure);
 
 /* Turns points that the scales cannot show into gaps, and drops what is then empty. */

@@ -120,11 +120,8 @@ static void fit_times(Panel *panel, double end, double ticks)
     for (Curve *curve = panel->curves; curve < panel->curves + panel->curve_count; curve++) {
         for (size_t i = 0; i < curve->count; i++)
             curve->points[i].x = timeline_time(timeline, curve->points[i].x);
-        for (size_t i = 0; timeline.backward && i < curve->count / 2; i++) {
-            Point first = curve->points[i];
-            curve->points[i] = curve->points[curve->count - 1 - i];
-            curve->points[curve->count - 1 - i] = first;
-        }
+        if (timeline.backward)
+            curve_reverse(curve);
     }
     DataRange extent = nothing;
     extend(&extent, timeline.start);

@@ -41,13 +41,13 @@ static Status draw_picture(void *context, size_t index, Error *err)
 }
 
 /* After a failure, an earlier report is better than one without figures. */
-static Status write_page(const Gallery *gallery, bool drawn, Error *err)
+static Status write_page(const Gallery *gallery, bool drawn, bool indexed, Error *err)
 {
     char *path = path_join(gallery->results->folder, REPORT_FILE);
     Text page = {0};
     Status status = OK;
     if (drawn || !path_exists(path)) {
-        page_write(&page, gallery, drawn);
+        page_write(&page, gallery, drawn, indexed);
         status = file_write(path, page.data, page.length, err);
     }
     text_free(&page);
@@ -97,7 +97,7 @@ static Status write_all(Gallery *gallery, const ReportOptions *options, ReportOu
     if (interrupted())
         return status == OK ? fail(err, INTERRUPTED, "interrupted") : INTERRUPTED;
     status = status == OK ? gallery->status : status;
-    Status page = write_page(gallery, status == OK, err);
+    Status page = write_page(gallery, status == OK, options->indexed, err);
     return status == OK ? page : status;
 }
 

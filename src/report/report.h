@@ -9,6 +9,7 @@ typedef struct {
     int jobs;
     const char *figures_file; /* whose [figure] sections the folder is to keep and draw, or NULL */
     bool tables_only;
+    bool indexed; /* there is, or will be, an index.html beside the folder */
 } ReportOptions;
 
 /* Owns what it points to. */

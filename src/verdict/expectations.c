@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "results/run_choice.h"
 #include "verdict/judge.h"
 #include "verdict/order_fit.h"
 #include "verdict/reading.h"
@@ -154,33 +155,9 @@ static Shortfall test_run(const LineTest *test, const Record *run)
     return out;
 }
 
-static bool uses_method(const Record *run, const char *name)
-{
-    return strcmp(run->method, name) == 0 || word_list_has(run->file_methods, name);
-}
-
-/* Another program's file is in no sweep, and is not let off for that. */
-static bool is_in_sweep(const Record *run, const char *name)
-{
-    return run->file[0] || strcmp(run->sweep, name) == 0;
-}
-
-typedef bool RunChooser(const Record *run, const char *name);
-
-static bool list_chooses(const char *list, RunChooser *chooser, const Record *run)
-{
-    char *names = string_copy(list), *rest = NULL;
-    bool chosen = !list[0];
-    for (char *name = strtok_r(names, "\n", &rest); name; name = strtok_r(NULL, "\n", &rest))
-        chosen = chosen || chooser(run, name);
-    free(names);
-    return chosen;
-}
-
 static bool chooses(const Expectation *line, const Record *run)
 {
-    return list_chooses(line->methods, uses_method, run) &&
-           list_chooses(line->sweeps, is_in_sweep, run);
+    return run_is_chosen((RunChoice){line->methods, line->sweeps}, run);
 }
 
 static void add_number(Finding *finding, char *name, double value)
@@ -194,11 +171,14 @@ static void tell_idle_names(Text *faults, const LineTest *test, const char *list
     const Results *results = test->results;
     char *names = string_copy(list), *rest = NULL;
     for (char *name = strtok_r(names, "\n", &rest); name; name = strtok_r(NULL, "\n", &rest)) {
+        char *one = string_printf("%s\n", name);
+        RunChoice narrowed = {of_methods ? one : "", of_methods ? "" : one};
         bool used = false;
         for (size_t i = 0; i < results->record_count && !used; i++) {
             const Record *run = &results->records[i];
-            used = (of_methods ? uses_method : is_in_sweep)(run, name) && chooses(test->line, run);
+            used = run_is_chosen(narrowed, run) && chooses(test->line, run);
         }
+        free(one);
         if (!used) {
             text_separate(faults, "; ");
             text_printf(faults, "it chooses no run of %s%s", of_methods ? "" : "the sweep ", name);

@@ -98,6 +98,10 @@ class Answer(e2e.TestCase):
         (root / "index.html").write_text("mine", encoding="utf-8")
         self.pendulab("plot", root / "a #b")
         self.assertEqual((root / "index.html").read_text("utf-8"), "mine")
+        self.assertIn("../index.html", (root / "a #b/report.html").read_text("utf-8"))
+        (root / "index.html").unlink()
+        self.pendulab("plot", root / "a #b")
+        self.assertNotIn("../index.html", (root / "a #b/report.html").read_text("utf-8"))
 
 
 if __name__ == "__main__":

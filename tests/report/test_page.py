@@ -71,7 +71,7 @@ class Pages(e2e.TestCase):
         folder = cls.class_folder()
         cls.root = folder / "results"
         shutil.copytree(e2e.SOURCE / "tests/data/format-1", cls.root / "released")
-        e2e.pendulab("plot", cls.root / "released", cwd=folder)
+        e2e.pendulab("plot", cls.root / "released", cwd=folder)  # before there is an index to link
         for name, text in (("my spring", SPRING), ("starts", STARTS)):
             (folder / f"{name}.ini").write_text(text, encoding="utf-8")
             e2e.pendulab("run", f"{name}.ini", cwd=folder)

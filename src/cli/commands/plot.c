@@ -5,24 +5,21 @@
 #include "report/report.h"
 #include "results/folder.h"
 
-/* An index is kept up to date, but none is started: the folder may have been moved anywhere. */
-static Status refresh_index(const char *folder, const Options *options, Error *err)
-{
-    char *root = path_join(folder, "..");
-    Status status = exists_in(root, "index.html") ? update_index(root, options, err) : OK;
-    free(root);
-    return status;
-}
-
 static Status plot_folder(const char *folder, const Options *options, Error *err)
 {
     /* Before the lock, which would write into a folder that holds no results. */
     Results *results;
     Status status = results_peek(&results, folder, err);
     results_free(results);
+    /* An index is kept up to date, but none is started: the folder may have been moved anywhere. */
+    char *root = path_join(folder, "..");
+    bool indexed = exists_in(root, "index.html");
     if (status == OK)
-        status = update_figures(folder, options, err);
-    return status == OK ? refresh_index(folder, options, err) : status;
+        status = update_figures(folder, indexed, options, err);
+    if (status == OK && indexed)
+        status = update_index(root, options, err);
+    free(root);
+    return status;
 }
 
 /* In every folder, before any is changed. One that cannot be read is reported in its turn. */

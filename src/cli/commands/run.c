@@ -132,7 +132,7 @@ static Status present_shard(const Results *results, const Options *options, Erro
     Options without_plots = *options;
     without_plots.no_plots = true;
     without_plots.formats = 0;
-    return update_figures(results->folder, &without_plots, err);
+    return update_figures(results->folder, true, &without_plots, err);
 }
 
 static Status run_study(Results **results, Experiment *experiment, const Options *options,

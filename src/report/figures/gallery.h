@@ -15,6 +15,7 @@ typedef struct {
     char *geometry;        /* see plot/geometry.h */
     const char *case_name; /* if it is one of a figure for each case; borrowed */
     double height;
+    bool minor; /* it shows a single run, so a page may fold it away */
 } Picture;
 
 typedef struct {

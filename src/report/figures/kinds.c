@@ -149,6 +149,8 @@ static void draw_section(Gallery *gallery, ReportSection section, const ScopedRu
         if (kind->section == section)
             draw_kind(gallery, kind, runs);
     gallery->section = NULL;
+    for (size_t i = first; i < gallery->picture_count; i++)
+        gallery->pictures[i].minor = section == RUN_BY_RUN;
     for (ReportSection earlier = 0; earlier <= section; earlier++)
         place += sizes[earlier];
     sizes[section] += gallery->picture_count - first;

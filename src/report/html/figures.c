@@ -81,11 +81,6 @@ static size_t lead_picture(const Gallery *gallery)
                                                                                         : 0;
 }
 
-static bool is_folded(const Picture *picture)
-{
-    return ends_with(picture->section, "run by run");
-}
-
 static bool starts_section(const Gallery *gallery, size_t index)
 {
     return !index ||
@@ -101,7 +96,7 @@ static size_t *turns_of(const Gallery *gallery)
         const Picture *picture = &gallery->pictures[i];
         turns[i] = !starts_section(gallery, i)  ? turns[i - 1] + 1
                    : i == lead_picture(gallery) ? 0
-                   : is_folded(picture)         ? count
+                   : picture->minor             ? count
                                                 : 1;
     }
     return turns;
@@ -171,17 +166,17 @@ static void write_section(Text *out, Text *contents, const Page *page, size_t fi
     html_text(contents, picture->section);
     text_add(contents, "</a></li>\n");
     text_printf(out,
-                is_folded(picture) ? "<details id=\"figures-%zu\"><summary><h3>"
-                                   : "<h3 id=\"figures-%zu\">",
+                picture->minor ? "<details id=\"figures-%zu\"><summary><h3>"
+                               : "<h3 id=\"figures-%zu\">",
                 first);
     html_text(out, picture->section);
     text_add(out, "</h3>\n");
-    if (is_folded(picture))
+    if (picture->minor)
         text_printf(out, " %zu %s</summary>\n", shown, shown == 1 ? "figure" : "figures");
     for (size_t i = first; i < end; i++)
         if (page->figures[i].number)
             write_figure(out, page, i);
-    text_add(out, is_folded(picture) ? "</details>\n" : "");
+    text_add(out, picture->minor ? "</details>\n" : "");
 }
 
 void write_figures(Text *out, Text *contents, const Page *page)

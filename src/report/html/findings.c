@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "report/html/html.h"
 #include "report/html/parts.h"
+#include "report/own/figures.h"
 #include "verdict/judge.h"
 #include "verdict/verdicts.h"
 
@@ -95,6 +96,12 @@ void write_runs_link(Text *out, const Page *page, const bool *chosen, size_t fir
     text_add(out, "</a>");
 }
 
+/* The user's may have the name of one that this study does not draw. */
+static bool is_built_in(const Picture *picture)
+{
+    return strcmp(picture->section, OWN_SECTION) != 0;
+}
+
 /* Of that kind, and of the run's case or ensemble. */
 static bool picture_shows(const Picture *picture, const char *stem, const Record *run)
 {
@@ -112,13 +119,15 @@ static bool picture_shows(const Picture *picture, const char *stem, const Record
 static ptrdiff_t picture_of(const Gallery *gallery, const Finding *finding, const Record *subject)
 {
     for (size_t i = 0; i < gallery->picture_count; i++)
-        if (strcmp(gallery->pictures[i].name, finding->figure) == 0)
+        if (is_built_in(&gallery->pictures[i]) &&
+            strcmp(gallery->pictures[i].name, finding->figure) == 0)
             return (ptrdiff_t)i;
     for (size_t row = 0; subject && row < COUNT_OF(bearing); row++)
         for (size_t k = 0;
              ends_with(finding->code, bearing[row].code) && k < 3 && bearing[row].figures[k]; k++)
             for (size_t i = 0; i < gallery->picture_count; i++)
-                if (picture_shows(&gallery->pictures[i], bearing[row].figures[k], subject))
+                if (is_built_in(&gallery->pictures[i]) &&
+                    picture_shows(&gallery->pictures[i], bearing[row].figures[k], subject))
                     return (ptrdiff_t)i;
     return NO_PICTURE;
 }

@@ -153,7 +153,7 @@ static size_t size_without_figures(const Page *page, const Standings *standings)
     return size;
 }
 
-void page_write(Text *out, const Gallery *gallery, bool drawn)
+void page_write(Text *out, const Gallery *gallery, bool drawn, bool indexed)
 {
     const Results *results = gallery->results;
     TermSet terms = {0};
@@ -166,7 +166,8 @@ void page_write(Text *out, const Gallery *gallery, bool drawn)
     if (drawn)
         page_read_figures(&page, used < PAGE_BUDGET ? PAGE_BUDGET - used : 0);
 
-    text_add(&contents, "<li><a href=\"../index.html\">← All studies</a></li>\n");
+    if (indexed)
+        text_add(&contents, "<li><a href=\"../index.html\">← All studies</a></li>\n");
     write_front(&body, &contents, &page, &standings);
     write_heading(&body, &contents, "system", "The system");
     text_add(&body, text_get(&system));

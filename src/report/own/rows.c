@@ -46,16 +46,6 @@ static void add_samples(OwnFigure *own, size_t pair, CurveSamples samples, Curve
     }
 }
 
-/* Lines that run rightwards are thinned to their envelope. */
-static void reverse_points(Curve *curve)
-{
-    for (size_t i = 0; i < curve->count / 2; i++) {
-        Point first = curve->points[i];
-        curve->points[i] = curve->points[curve->count - 1 - i];
-        curve->points[curve->count - 1 - i] = first;
-    }
-}
-
 static bool blows_up(const Record *run)
 {
     return run->status == RUN_DIVERGED || run->path_error > 1e3;
@@ -96,8 +86,8 @@ static void add_layer(RowDrawing *drawing, size_t layer, size_t pair)
         dots->mark = MARK_DOTS;
         dots->pen.width = 2.4;
     }
-    if (runs.items[0]->duration < 0)
-        reverse_points(line);
+    if (runs.items[0]->duration < 0) /* lines that run rightwards are thinned to their envelope */
+        curve_reverse(line);
 }
 
 /* Its rows are evenly spaced, and can alias: it is shown only until they first prove too sparse. */

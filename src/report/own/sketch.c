@@ -8,7 +8,7 @@
 #include "report/own/layers.h"
 #include "verdict/wording.h"
 
-enum { COLOURS = 8, LONGEST_EXPRESSION = 60 /* bytes, in a label */ };
+enum { LONGEST_EXPRESSION = 60 /* bytes, in a label */ };
 
 /* Dots have no shape or dash, so a method keeps its usual colour only while that is free. */
 static Pen layer_pen(const OwnFigure *own, size_t layer)
@@ -17,14 +17,14 @@ static Pen layer_pen(const OwnFigure *own, size_t layer)
     Pen pen = {0};
     for (size_t i = 0; i <= layer; i++) {
         pen = run_pen(own->runs.results, own->layers.items[i].items[0]);
-        for (size_t earlier = i - i % COLOURS, spare = 0; earlier < i;) {
+        for (size_t earlier = i - i % COLOUR_COUNT, spare = 0; earlier < i;) {
             bool clash = taken[earlier] == pen.colour;
             pen = clash ? pen_numbered(spare++) : pen;
-            earlier = clash ? i - i % COLOURS : earlier + 1;
+            earlier = clash ? i - i % COLOUR_COUNT : earlier + 1;
         }
         taken[i] = pen.colour;
     }
-    pen.dash = layer < COLOURS ? DASH_SOLID : DASH_DASHED;
+    pen.dash = layer < COLOUR_COUNT ? DASH_SOLID : DASH_DASHED;
     return pen;
 }
 
@@ -34,9 +34,9 @@ static Pen curve_pen(const OwnFigure *own, size_t layer, size_t pair)
     if (pairs == 1)
         return layer_pen(own, layer);
     bool by_dash = own->request->kind == POINT_BY_ROW && pairs <= DASH_COUNT &&
-                   own->layers.count * pairs > COLOURS;
+                   own->layers.count * pairs > COLOUR_COUNT;
     Pen pen = by_dash ? layer_pen(own, layer) : pen_numbered(number);
-    pen.dash = (Dash)(by_dash ? pair : number / COLOURS);
+    pen.dash = (Dash)(by_dash ? pair : number / COLOUR_COUNT);
     return pen;
 }
 
