@@ -221,8 +221,9 @@ void audit_geometry(AuditRow *row, const AuditProblem *audited, const Stepper *s
         row->reversible = stepped ? measure_reversibility(&trial, row->method) : unclear;
     } while (row->reversible.answer == ANSWER_NO &&
              row->reversible.defect < UNSOLVED_SHARE * trial.error);
+    /* At rest every step is exact, so nothing has limited this one to a sensible length. */
     if (audited->pair_count > 0)
-        row->symplectic = stepped ? measure_symplecticity(&trial) : unclear;
+        row->symplectic = stepped && trial.error > 0 ? measure_symplecticity(&trial) : unclear;
     free(trial.values);
     free(trial.final);
 }

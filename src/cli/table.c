@@ -158,7 +158,7 @@ const Command commands[] = {
             "against the true motion of FILE's system, and writes results as run does. "
             "Names the method where one of pendulab's reproduces the rows. Files at "
             "several steps show the order, and whether the program converges to the true "
-            "motion or to another.",
+            "motion or to another. The exit status is 3 if an [expect] section is not met.",
         .examples = {"check simple mine.csv",
                      "check mine.ini coarse.csv medium.csv fine.csv --json",
                      "check simple log.txt --columns t=2,theta=angle"},

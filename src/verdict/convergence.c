@@ -220,11 +220,13 @@ void judge_orders(Judge *judge)
          "above round-off",
          "more_too_few"},
         {does_not_settle, write_method, "The errors of ",
-         " are not asymptotic: their slopes do not settle enough to give an order. Orders show "
-         "best over a short duration, with many steps",
+         " are not asymptotic: their slopes do not settle on the stated order, and these steps "
+         "confirm no other. Orders show "
+         "best over a short duration, with many step sizes",
          "more_unsettled"},
         {scatters, write_method, "The errors of ",
-         " scatter too widely to give an order, since each depends on where in a step the events "
+         " scatter too widely, or are too few, to give an order, since each depends on where in a "
+         "step the events "
          "fall. Expect first order at best",
          "more_scattered"},
     };

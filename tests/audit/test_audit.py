@@ -84,6 +84,7 @@ class Audit(e2e.TestCase):
     def test_a_system_at_rest_proves_nothing(self):
         rows = self.audit("simple", "--methods", "rk4", "--set", "initial.theta=0")
         self.assertEqual((rows["rk4"]["order"], rows["rk4"]["reversible"]), ("unclear", "unclear"))
+        self.assertEqual(rows["rk4"]["symplectic"], "unclear")
 
     def test_the_time_follows_the_system_s_own_scale(self):
         for length in ("1e-8", "1e6"):

@@ -130,7 +130,7 @@ class Pages(e2e.TestCase):
             self.assertFalse(page.run("return arguments[0].checkVisibility()", folded))
             for heading, link in groups.items():
                 page.click(link)
-                target = next(h for h in page.all("h3") if h.get_attribute("textContent") == heading)
+                target = next(h for h in page.all("#figures ~ h3, #figures ~ details h3") if h.get_attribute("textContent") == heading)
                 e2e.wait_until(lambda: page.box(target)["top"] < size[1] / 3, heading)
                 self.assertTrue(page.run(ON_TOP, target))
                 self.assertInWindow(page.one("nav"), size)

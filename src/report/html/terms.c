@@ -78,7 +78,7 @@ static const TermEntry all_terms[] = {
     {"verdict", "below stated order", false, "The error falls more slowly than theory says. Look for a kink in the forces, ignored events, stiffness or a mistake in the method."},
     {"verdict", "above stated order", false, "The leading error happens to cancel at the final time. Along the path, the order is lower."},
     {"verdict", "too few steps", false, "An order needs three steps with a known error, which span a factor of 2."},
-    {"verdict", "not asymptotic", true, "The slopes between these steps do not settle on one order. Try shorter steps or a shorter duration."},
+    {"verdict", "not asymptotic", true, "The slopes between these steps do not settle on the stated order, and confirm no other. Try shorter steps or a shorter duration."},
     {"verdict", "no reference", false, "There is no true final state, and so no error to fit."},
 
     {"warnings", "strays", true, "At some time a state is off the true motion by over 1% of its range, even if the run ends in the right place."},
