@@ -36,6 +36,11 @@ INLINE S(Reduced) S(reduce)(double angle)
     return reduced;
 }
 
+INLINE double S(signed_for)(duo value, uint64_t quadrant)
+{
+    return ((duo)((duo_bits)value ^ (duo_bits){(quadrant & 2) << 62, 0}))[0];
+}
+
 /* The sine of the reduced angle plus this many quarter turns. */
 INLINE double S(turned_sine)(S(Reduced) reduced, uint64_t quadrant)
 {
@@ -46,7 +51,7 @@ INLINE double S(turned_sine)(S(Reduced) reduced, uint64_t quadrant)
     } else {
         value = duo_reduced_sin(reduced.r, reduced.z);
     }
-    return ((duo)((duo_bits)value ^ (duo_bits){(quadrant & 2) << 62, 0}))[0];
+    return S(signed_for)(value, quadrant);
 }
 
 SINE_LINKAGE double S(sin)(double x)
@@ -70,6 +75,14 @@ SINE_LINKAGE void S(sincos)(double x, double *sine, double *cosine)
         *cosine = cos(x);
         return;
     }
-    *sine = S(turned_sine)(reduced, reduced.quadrant);
-    *cosine = S(turned_sine)(reduced, reduced.quadrant + 1);
+    /* One copy of each polynomial: the compiler's time goes with the code that is inlined. */
+    duo first = duo_reduced_sin(reduced.r, reduced.z), second = duo_reduced_cos(reduced.z);
+    if (reduced.quadrant & 1) {
+        duo other = first;
+        first = second;
+        second = other;
+        KEEP_BRANCH(first);
+    }
+    *sine = S(signed_for)(first, reduced.quadrant);
+    *cosine = S(signed_for)(second, reduced.quadrant + 1);
 }
