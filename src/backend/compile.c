@@ -87,7 +87,6 @@ static Status write_sources(const char *folder, const KernelSource *source, Erro
 static int run_compiler(const Toolchain *toolchain, const KernelBuild *build,
                         const char *const *arguments, const char *folder, Text *output)
 {
-    Wait *wait = wait_start("compiling the system for this CPU");
     char *flags = string_printf("%s %s", build->level, build->passes);
     int code = toolchain_run_with(toolchain, flags, arguments, folder, output);
     free(flags);
@@ -95,7 +94,6 @@ static int run_compiler(const Toolchain *toolchain, const KernelBuild *build,
         text_free(output);
         code = toolchain_run_with(toolchain, build->level, arguments, folder, output);
     }
-    wait_end(wait);
     return code;
 }
 
@@ -131,7 +129,9 @@ static Status compile_alone(const Toolchain *toolchain, const KernelBuild *build
     arguments[count] = "-lm";
 
     Text output = {0};
+    Wait *wait = wait_start("compiling the system for this CPU");
     int code = run_compiler(toolchain, build, arguments, folder, &output);
+    wait_end(wait);
     if (code == 0)
         status = OK;
     else if (interrupted())
