@@ -20,12 +20,12 @@ enum { SOURCE_LIMIT = 1 << 30 };
     "--param=dse-max-alias-queries-per-store=8 "
 #define TUNED_PASSES LEAN_PASSES "--param=sccvn-max-alias-queries-per-access=100 "
 /* Nor do these, where the loops over the states are unrolled. Others that look as idle are not:
- * without gcse, cprop-registers or loop invariants, or with one region for registers, some kernels
- * run 10 to 20% slower. */
+ * without gcse, modref, cprop-registers or loop invariants, or with one region for registers, some
+ * kernels run 10 to 20% slower. */
 #define UNROLLED_PASSES                                                                           \
     "-fno-code-hoisting -fno-crossjumping -fno-tree-tail-merge -fno-cse-follow-jumps "            \
     "-fno-store-merging -fno-optimize-strlen -fno-tree-bit-ccp -fno-tree-slsr -fno-tree-reassoc " \
-    "-fno-tree-copy-prop -fno-ipa-modref -fno-lra-remat -fno-shrink-wrap -fno-peephole2 "         \
+    "-fno-tree-copy-prop -fno-lra-remat -fno-shrink-wrap -fno-peephole2 "                         \
     "--param=max-combine-insns=2 "
 /* For a draft. The further passes grow as the square of the values that are live at once, and would
  * gain a small kernel a few percent. The last flag brings back vzeroupper, without which calls to

@@ -1,1 +1,1 @@
-unit_tests += ['backend/drafts', 'backend/gsl', 'backend/host', 'backend/scheme']
+unit_tests += ['backend/bundle', 'backend/drafts', 'backend/gsl', 'backend/host', 'backend/scheme']
