@@ -1,8 +1,9 @@
 /* The names in a bundle: each kernel's own are kept apart, and nothing else is touched. */
+#include "support/check.h"
+
 #include <stdlib.h>
 
 #include "backend/bundle.h"
-#include "check.h"
 
 static const char *const symbols[] = {"first", "second"};
 
