@@ -36,6 +36,11 @@ static const Glyph signs[] = {
     {U'−', "mathord{-}"},
     {U'±', "pm"},
     {U'√', "surd"},
+    {U'≤', "leq"},
+    {U'≥', "geq"},
+    {U'≈', "approx"},
+    {U'∞', "infty"},
+    {U'→', "rightarrow"},
     {U'′', "mathord{{}'}"},
     {U'⁄', "mathord{/}"},
     {U'☉', "odot"},
@@ -47,6 +52,24 @@ static const Glyph signs[] = {
     {'~', "sim"},
     {'^', "hat{\\ }"},
     {'$', "mathdollar"},
+    {0, NULL},
+};
+/* For text mode. */
+static const Glyph text_glyphs[] = {
+    {U'–', "textendash"},
+    {U'—', "textemdash"},
+    {U'‘', "textquoteleft"},
+    {U'’', "textquoteright"},
+    {U'“', "textquotedblleft"},
+    {U'”', "textquotedblright"},
+    {U'ß', "ss"},
+    {U'ø', "o"},
+    {U'Ø', "O"},
+    {U'æ', "ae"},
+    {U'Æ', "AE"},
+    {U'œ', "oe"},
+    {U'ł', "l"},
+    {U'Ł', "L"},
     {0, NULL},
 };
 /* For text mode: amsmath's accents do not nest through text. */
@@ -105,6 +128,8 @@ static void add_character(Text *out, ucs4_t code)
     const char *command = letter ? letter : command_for(signs, code);
     if (command)
         text_printf(out, "\\ensuremath{\\%s}", command);
+    else if (command_for(text_glyphs, code))
+        text_printf(out, "\\mbox{\\%s}", command_for(text_glyphs, code));
     else if (code >= ' ' && code <= '~')
         text_printf(out, "%s%c", strchr("#%&_{}", (int)code) ? "\\" : "", (char)code);
     else if (!add_decomposed(out, code))

@@ -108,10 +108,15 @@ static int digits_for(const Scale *scale)
 
 static void write_curve(Text *data, const Panel *panel, const Curve *curve, size_t number)
 {
+    const int count_digits = 9; /* a run's steps and evaluations stay whole */
     int x_digits = digits_for(&panel->x), y_digits = digits_for(&panel->y);
     for (size_t i = 0; i < curve->count; i++) {
-        text_printf(data, "%zu,%.*g,%.*g,%s,", number, x_digits, curve->points[i].x, y_digits,
-                    curve->points[i].y, curve->name);
+        Point point = curve->points[i];
+        text_printf(data, "%zu,%.*g,%.*g,%s,", number,
+                    point.x == round(point.x) && x_digits < count_digits ? count_digits : x_digits,
+                    point.x,
+                    point.y == round(point.y) && y_digits < count_digits ? count_digits : y_digits,
+                    point.y, curve->name);
         if (i < curve->setting_count && curve->settings[i]) {
             char *setting = field_text(curve->settings[i]);
             text_add(data, setting);

@@ -24,13 +24,17 @@ typedef struct {
     const Record *run;  /* NULL if none qualifies */
     Runs ties;          /* the best run of each other method that is not clearly behind */
     const Record *next; /* the best run of all those that are; NULL if there is none */
-    /* Of the cases in which methods compete for it, those in which its method leads or ties. */
+    /* Of the cases in which its method has rivals, those in which it leads or ties. */
     size_t cases_led, cases_ranked;
+    const char *rival; /* the method that leads in most of the others, or NULL */
+    size_t rival_leads;
 } LeadingRun;
 
 typedef struct {
     Runs runs; /* the finished ones of one case, or of one ensemble's grid; may be empty */
     size_t case_count;
+    const Record *ends; /* a run of the case, if its true motion ends early and so none is ranked */
+    bool ensembles, leaves_out_others; /* which kind competes, and whether that leaves runs out */
     AccuracyMeasure accuracy;
     int quantity; /* the energy, or else the first invariant, or NO_QUANTITY */
     CostMeasure cost;

@@ -14,6 +14,11 @@ bool run_is_ok(const Record *record)
     return record->status == RUN_OK;
 }
 
+bool run_is_whole(const Record *record)
+{
+    return run_is_ok(record) && !(record->members_ok < record->members);
+}
+
 bool run_is_adaptive(const Record *record)
 {
     return !isnan(record->tolerance);

@@ -64,6 +64,8 @@ Runs groups_largest(Groups groups);
 void groups_free(Groups *groups);
 
 bool run_is_ok(const Record *record);
+/* The same, and so did all of its members if it is an ensemble. */
+bool run_is_whole(const Record *record);
 bool run_is_adaptive(const Record *record);
 bool run_has_fixed_steps(const Record *record);
 bool run_has_own_abs_tolerance(const Record *record); /* one that is not its tolerance */

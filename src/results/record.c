@@ -299,6 +299,12 @@ bool record_overruns_events(const Record *record)
     return record->events_overrun > 0 || record_chatters(record);
 }
 
+bool record_is_stopped(const Record *record)
+{
+    return record->status == RUN_OK && !record->file[0] &&
+           record->t_reached < fabs(record->duration) * (1 - 1e-9);
+}
+
 bool record_strays(const Record *record)
 {
     if (isnan(record->path_error)) /* the first release did not measure it */

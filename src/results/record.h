@@ -172,6 +172,8 @@ bool record_quantity_error_known(const Record *record, size_t quantity);
 
 /* Whether something is done about its drift off the constraints. */
 bool record_is_stabilised(const Record *record);
+/* Whether an event ended it before its duration. */
+bool record_is_stopped(const Record *record);
 bool record_strays(const Record *record);
 /* Whether a reference shows that it never does. */
 bool record_follows_truth(const Record *record);

@@ -126,7 +126,13 @@ char *results_span(const Results *results)
         if (run->start != first->start || run->duration != first->duration)
             return string_printf("%sover times that %s", first->duration < 0 ? "backward " : "",
                                  first->file[0] ? "differ" : "follow the sweep");
-    return timeline_span(record_timeline(first), fabs(first->duration));
+    bool stopped = false;
+    for (const Record *run = first; run < first + results->record_count; run++)
+        stopped |= record_is_stopped(run);
+    char *span = timeline_span(record_timeline(first), fabs(first->duration));
+    char *whole = string_printf("%s%s", span, stopped ? " or until stopped by an event" : "");
+    free(span);
+    return whole;
 }
 
 const ManifestSweep *results_grid(const Results *results, const Record *run)

@@ -73,6 +73,35 @@ class Answer(e2e.TestCase):
         self.assertEqual(found["Cheapest"][0], "verlet, dt = 0.1")
         self.assertIn("In 2 of 3 cases, verlet leads or ties", found["Cheapest"][1])  # it strays at w = 2
 
+    def test_a_case_at_rest_does_not_stand_for_the_study(self):
+        page = self.report("[sweep]\nmethods = euler, rk4\ndt = 0.1\nx = 0, 1, 2")
+        self.assertIn("For x(0) = 1, one of 3 cases", page)
+        self.assertEqual({run for run, _ in leaders(page).values()}, {"rk4, dt = 0.1"})
+
+    def test_stepping_over_a_singularity_wins_nothing(self):
+        system = "[experiment]\nduration = 2\n[equations]\nx' = x^2\n[initial]\nx = 1\n"  # 1/(1 - t)
+        found = leaders(self.report("[sweep]\nmethods = rk4\ndt = 0.5, 0.01", system=system))
+        self.assertEqual([run for run, _ in found.values()], ["Not ranked"])
+        self.assertIn("only to t = 1,", found["Most"][1])
+
+    def test_a_finer_precision_leads_though_both_path_errors_are_too_small_to_measure(self):
+        found = leaders(self.report("[sweep]\nmethods = yoshida8\ndt = 0.005\nprecision = double, quad", duration=1))
+        self.assertEqual(found["Most"][0], "yoshida8, dt = 0.005, quad")
+
+    def test_of_runs_that_keep_the_energy_exactly_the_cheapest_is_named(self):
+        found = leaders(self.report("[sweep]\nmethods = rk4-projected\ndt = 0.01, 0.1, 0.05", duration=2))
+        self.assertEqual(found["Best"][0], "rk4-projected, dt = 0.1")
+
+    def test_the_methods_that_are_not_compared_are_named(self):
+        page = self.report("[sweep]\nmethods = euler\ndt = 0.1\n[ensemble e]\nmethods = verlet, rk4\ndt = 0.1\nx = 1, 2")
+        self.assertIn("That leaves out euler.", page)
+        self.assertEqual(leaders(page)["Best"][0], "rk4, dt = 0.1")
+
+    def test_runs_that_an_event_stops_are_not_said_to_reach_the_end(self):
+        page = self.report("[event down]\nwhen = x\nstop = yes\n[sweep]\nmethods = rk4\ndt = 0.1")
+        self.assertIn("to t = 20 or until stopped by an event.", page)
+        self.assertNotIn("Most accurate", page)  # one run has no rival
+
     def test_a_failed_expectation_comes_before_the_answer(self):
         page = self.report("[sweep]\nmethods = verlet\ndt = 0.1\n[expect]\nmax_error = 1e-9", status=3)
         self.assertLess(page.index("<strong>Failed."), page.index('<ul class="leaders">'))

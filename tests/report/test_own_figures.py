@@ -118,6 +118,11 @@ sweep = one
         self.assertIn("Your figures", words(folder))
         self.assertIn("results/study/plots/wave.svg", self.said.stdout)
 
+    def test_a_step_and_a_precision_narrow_the_runs(self):
+        folder = self.draw(study(SWEEP + "precision = float, double\n[figure one]\ny = x\ndt = 10 ms\nprecision = float"))
+        names = {row["name"] for row in e2e.rows(folder / "plots/one.csv")}
+        self.assertEqual(names, {"rk4 | dt = 0.01", "verlet | dt = 0.01"})
+
     def test_sparse_rows_are_not_joined_and_the_closeup_is_used(self):
         folder = self.draw(study(ONE_RUN + """
 [figure early]
@@ -188,6 +193,8 @@ class Faults(FigureTest):
             ("y = x\nsweep = fixd", 1, "unknown sweep 'fixd'; did you mean 'fixed'?"),
             ("y = x\nmethods = rk4, euler", 1, "chooses no run of euler; the study runs rk4, verlet"),
             ("y = x\nmethods = heun\nsweep = fixed", 1, "chooses no run of heun"),
+            ("y = x\ndt = 0.3", -1, "none has the dt, tolerance or precision"),
+            ("y = x\nprecision = flaot", 1, "did you mean 'float'?"),
             ("y = x\nsweep = scan", 1, "an ensemble stores no series"),
             ("y = step\nsweep = fixed", 1, "only an adaptive run"),
             ("x = t", -1, "has no y"),

@@ -223,7 +223,9 @@ class Pages(e2e.TestCase):
 
     def test_in_print_text_has_8_points_and_each_page_of_the_table_has_its_header(self):
         for study, paper in zip(STUDIES, [*PAPERS, "A4"]):
-            pdf = self.open(study).print_to(self.folder / "report.pdf", paper)
+            # Poppler misjudges the size of a maths font, so test_system_section.py measures that.
+            self.open(study).run("document.querySelector('.system').remove()")
+            pdf = self.browser.print_to(self.folder / "report.pdf", paper)
             subprocess.run(["pdftohtml", "-q", "-xml", "-i", "-zoom", "3", pdf, self.folder / "report"], check=True)
             document = ElementTree.parse(self.folder / "report.xml")
             sizes = {font.get("id"): int(font.get("size")) / 3 for font in document.iter("fontspec")}
@@ -234,6 +236,17 @@ class Pages(e2e.TestCase):
             with_rows = [sheet for sheet in pages if re.search(r"\d\.\d\de-\d\d", sheet) and re.search(r"\bok\b", sheet)]
             self.assertGreater(len(with_rows), study == "my spring")
             self.assertTrue(all("status" in sheet for sheet in with_rows))
+
+    def test_a_table_too_wide_for_paper_is_printed_in_parts_with_every_number_whole(self):
+        self.write("wide.ini", SPRING.split("[sweep")[0] + "[observables]\n" + "".join(
+            f"power{n} = x^{n}\n" for n in range(2, 8)) + "[sweep]\nmethods = rk4\ndt = 0.01, 0.00125")
+        self.pendulab("run", "wide.ini")
+        self.browser.open(self.folder / "results/wide/report.html")
+        cells = {cell for row in self.browser.run(CELLS) for name, cell in row.items() if name != "id"}
+        pdf = self.browser.print_to(self.folder / "wide.pdf")
+        words = subprocess.run(["pdftotext", "-raw", pdf, "-"], capture_output=True, text=True, check=True).stdout.split()
+        self.assertGreater(len(cells), 20)
+        self.assertEqual({cell for cell in cells if cell[:1].isdigit()} - set(words), set())
 
     def test_a_downloaded_script_draws_the_figure_from_the_downloaded_data(self):
         for study, figure, saved in (("my spring", "order", "my spring-order"), ("starts", "ensemble-grid", "starts-ensemble-grid")):

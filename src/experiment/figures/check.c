@@ -22,10 +22,31 @@ static const char *obstacle(const FigureRequest *request, const Record *run)
     return NULL;
 }
 
-bool figure_draws(const FigureRequest *request, const Record *run)
+/* To the four digits that a legend or a table shows. */
+static bool has_setting(SettingChoice choice, double value)
+{
+    bool has = false;
+    for (size_t i = 0; i < choice.count; i++)
+        has |= fabs(choice.values[i] / value - 1) < 5e-4;
+    return has;
+}
+
+static bool has_chosen_options(const FigureRequest *request, const Record *run)
+{
+    return (!*request->precisions || word_list_has(request->precisions, run->precision)) &&
+           (request->dt.count + request->tolerance.count == 0 ||
+            has_setting(request->dt, run->dt) || has_setting(request->tolerance, run->tolerance));
+}
+
+bool figure_chooses(const FigureRequest *request, const Record *run)
 {
     return run_is_chosen((RunChoice){request->methods, request->sweeps}, run) &&
-           !obstacle(request, run);
+           has_chosen_options(request, run);
+}
+
+bool figure_draws(const FigureRequest *request, const Record *run)
+{
+    return figure_chooses(request, run) && !obstacle(request, run);
 }
 
 typedef struct {
@@ -65,9 +86,14 @@ static void add_methods_of_sweeps(Text *advice, const RunCheck *check)
 static Status check_choice(const RunCheck *check, RunChoice choice, const char *what, Place place)
 {
     const char *cause = NULL;
-    for (const Record *run = check->records; run < check->records + check->count; run++)
-        if (run_is_chosen(choice, run) && !(cause = obstacle(check->request, run)))
+    for (const Record *run = check->records; run < check->records + check->count; run++) {
+        if (!run_is_chosen(choice, run))
+            continue;
+        if (!has_chosen_options(check->request, run))
+            cause = cause ? cause : "none has the dt, tolerance or precision that it asks for";
+        else if (!(cause = obstacle(check->request, run)))
             return OK;
+    }
     Text advice = {0};
     if (!cause)
         add_methods_of_sweeps(&advice, check);

@@ -4,6 +4,7 @@
 
 #include "experiment/figures/request.h"
 
+bool figure_chooses(const FigureRequest *request, const Record *run);
 /* Whether the figure chooses the run, and that stores what the figure shows. */
 bool figure_draws(const FigureRequest *request, const Record *run);
 

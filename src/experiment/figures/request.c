@@ -5,14 +5,15 @@
 #include <strings.h>
 
 #include "base/memory.h"
+#include "experiment/number_list.h"
 #include "experiment/reader.h"
 #include "experiment/word_lists.h"
 #include "expr/tape.h"
 
 static const char *const axis_keys[AXIS_COUNT] = {"x", "y"};
-static const char *const keys[] = {"x",      "y",      "methods",  "sweep", "from",
-                                   "to",     "event",  "log",      "wrap",  "title",
-                                   "xlabel", "ylabel", "reference"};
+static const char *const keys[] = {"x",         "y",   "methods",   "sweep",    "from",   "to",
+                                   "event",     "log", "wrap",      "title",    "xlabel", "ylabel",
+                                   "reference", "dt",  "tolerance", "precision"};
 
 typedef struct {
     FigureRequest *request;
@@ -34,11 +35,41 @@ static void check_keys(const FigureReader *reader)
         }
         if (!known)
             report_unknown(reader->err, entry->place, "key", suggestion,
-                           "[figure] has x, y, methods, sweep, from, to, event, log, wrap, "
+                           "[figure] has x, y, methods, sweep, dt, tolerance, precision, from, to, "
+                           "event, log, wrap, "
                            "reference, title, xlabel and ylabel");
         else if (first != entry)
             report_duplicate(reader->err, entry, first);
     }
+}
+
+static char *read_precisions(const FigureReader *reader)
+{
+    const ConfigEntry *entry = config_entry(reader->section, "precision");
+    const char *names[PRECISION_COUNT];
+    for (size_t i = 0; i < PRECISION_COUNT; i++)
+        names[i] = precisions[i].name;
+    return entry ? read_words(entry, "precision", names, PRECISION_COUNT, reader->err)
+                 : string_copy("");
+}
+
+static SettingChoice read_settings(const FigureReader *reader, const char *key, UnitKind unit_kind)
+{
+    enum { MOST_SETTINGS = 1000 };
+    const ConfigEntry *entry = config_entry(reader->section, key);
+    SettingChoice choice = {0};
+    if (!entry)
+        return choice;
+    NumberList list;
+    number_list_read(&list, entry, unit_kind, reader->err);
+    if (list.count > MOST_SETTINGS) {
+        error_add(reader->err, entry->place, "too many values: the limit is %d", MOST_SETTINGS);
+    } else {
+        number_list_expand(&list);
+        choice = (SettingChoice){number_list_doubles(&list), list.count};
+    }
+    number_list_free(&list);
+    return choice;
 }
 
 static Place place_of(const FigureReader *reader, const char *key)
@@ -244,6 +275,9 @@ Status figure_request_read(FigureRequest *out, const ConfigSection *section, Fig
     out->methods =
         read_method_choice(names->manifest, experiment, config_entry(section, "methods"), err);
     out->sweeps = read_sweep_choice(names->manifest, config_entry(section, "sweep"), err);
+    out->precisions = read_precisions(&reader);
+    out->dt = read_settings(&reader, "dt", UNIT_TIME);
+    out->tolerance = read_settings(&reader, "tolerance", UNIT_PLAIN);
     out->from = read_time(&reader, "from");
     out->to = read_time(&reader, "to");
     read_event(&reader);
@@ -265,6 +299,9 @@ void figure_request_free(FigureRequest *request)
     }
     free(request->methods);
     free(request->sweeps);
+    free(request->precisions);
+    free(request->dt.values);
+    free(request->tolerance.values);
 }
 
 static double time_of(const FigureRequest *request, Expr expr, const double *values, double absent)

@@ -29,6 +29,12 @@ typedef struct {
     const char *label; /* or NULL */
 } FigureAxis;
 
+/* The steps or tolerances to draw; none for all. */
+typedef struct {
+    double *values;
+    size_t count;
+} SettingChoice;
+
 /* Borrows its section and the names that it was read with. */
 typedef struct {
     const ConfigSection *section;
@@ -36,7 +42,8 @@ typedef struct {
     PointKind kind;
     FigureAxis axes[AXIS_COUNT];
     size_t pair_count; /* of an x and a y, each of which is a curve for every run */
-    char *methods, *sweeps;
+    char *methods, *sweeps, *precisions; /* as read_words gives them */
+    SettingChoice dt, tolerance;
     Expr from, to;     /* or EXPR_NONE */
     const char *event; /* or NULL */
     const char *title; /* or NULL */

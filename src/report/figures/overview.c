@@ -17,6 +17,7 @@ typedef struct {
     Groups coloured; /* by scheme */
     Runs others;
     unsigned options; /* in which the runs differ */
+    bool too_large;   /* some error may lie above its panel */
     bool at_limit;    /* some error is drawn at the least that can be measured */
 } Overview;
 
@@ -119,6 +120,9 @@ static Panel *add_panel(Figure *figure, const Gallery *gallery, Overview *overvi
         free(label);
         runs_free(&alike);
     }
+    for (const Curve *curve = panel->curves; curve < panel->curves + panel->curve_count; curve++)
+        for (size_t i = 0; i < curve->count; i++)
+            overview->too_large |= y.ceiling > 0 && curve->points[i].y > y.ceiling;
     return panel;
 }
 
@@ -168,6 +172,9 @@ void draw_overview(Gallery *gallery)
         add_accuracy(&figure, gallery, &overview);
     if (standings.quantity != NO_QUANTITY)
         add_quantity(&figure, gallery, &overview);
+    if (overview.too_large)
+        text_add(&figure.caption,
+                 " An error far larger than the motion itself may lie above the top.");
     if (overview.at_limit)
         text_add(&figure.caption,
                  " An error too small to measure is drawn at the most that it can be.");

@@ -54,7 +54,7 @@ static void say_score(Text *said, const Standings *standings, RankedBy by, const
         ErrorKind kind = by == BEST_KEEPER ? standings->quantity : standings_error(standings);
         const char *unit = by == BEST_KEEPER ? kept(standings)->unit : "";
         text_printf(said, "%s%s%s%s",
-                    score > 0 && isnan(run_known_error(run, kind)) ? "under about " : "",
+                    score > 0 && isnan(run_known_error(run, kind)) ? "at most " : "",
                     roughly(score).text, *unit ? "\u00a0" : "", unit);
     }
 }
@@ -71,6 +71,15 @@ static const char *error_name(const Standings *standings)
     return standings->accuracy == ACCURACY_OF_END ? "final error" : "path error";
 }
 
+/* Where that decides, since the path error is too small to measure. */
+static void say_final_error(Text *said, const Standings *standings, const char *lead,
+                            const Record *run)
+{
+    if (standings->accuracy == ACCURACY_OF_PATH && isnan(run_known_error(run, PATH_ERROR)) &&
+        run_known_error(run, STATE_ERROR) > 0)
+        text_printf(said, "%s%s", lead, roughly(run->error).text);
+}
+
 static void say_accuracy(Text *said, const Standings *standings, const Record *run)
 {
     if (standings->accuracy == ACCURACY_BY_TIME) {
@@ -82,6 +91,7 @@ static void say_accuracy(Text *said, const Standings *standings, const Record *r
     text_printf(said, "Its %s is ", error_name(standings));
     say_score(said, standings, MOST_ACCURATE, run);
     say_reach(said, run);
+    say_final_error(said, standings, ", and its final error is ", run);
     text_add(said, record_strays(run) ? ", so even this run strays." : ".");
 }
 
@@ -142,15 +152,21 @@ static void say_rivals(Text *said, const Standings *standings, RankedBy by)
     } else if (leader->next) {
         text_printf(said, " Next is %s: ", leader->next->method);
         say_score(said, standings, by, leader->next);
+        if (by == MOST_ACCURATE)
+            say_final_error(said, standings, ", with a final error of ", leader->next);
         if (by == CHEAPEST && standings->accuracy) {
             text_add(said, ", for ");
             say_score(said, standings, MOST_ACCURATE, leader->next);
         }
         text_add(said, ".");
     }
-    if (leader->cases_ranked > 1)
-        text_printf(said, " In %zu of %zu cases, %s leads or ties.", leader->cases_led,
-                    leader->cases_ranked, leader->run->method);
+    if (leader->cases_ranked < 2)
+        return;
+    text_printf(said, " In %zu of %zu cases, %s leads or ties", leader->cases_led,
+                leader->cases_ranked, leader->run->method);
+    if (leader->rival)
+        text_printf(said, "; %s leads in %zu", leader->rival, leader->rival_leads);
+    text_add(said, ".");
 }
 
 static void say_fine(Text *said, const Standings *standings)
@@ -175,6 +191,10 @@ static bool has_costs(const Standings *standings)
 static char *heading_of(const Standings *standings, RankedBy by)
 {
     const Record *run = standings->leaders[by].run;
+    if (standings->runs.count == 1 && run) /* it has won nothing */
+        return string_copy(by == MOST_ACCURATE ? "Accuracy"
+                           : by == CHEAPEST    ? "Cost"
+                                               : kept(standings)->name);
     if (by == MOST_ACCURATE)
         return string_copy("Most accurate");
     if (by == CHEAPEST && has_costs(standings))
@@ -190,12 +210,22 @@ static char *heading_of(const Standings *standings, RankedBy by)
 
 static void write_no_leader(Text *out, Text *said, const Standings *standings, RankedBy by)
 {
+    if (standings->ends) {
+        html_element(out, "strong", "Not ranked");
+        text_printf(said,
+                    "The true motion can be followed only to t = %s, so it is no merit that a run "
+                    "goes on. To compare "
+                    "the methods, end the experiment before then.",
+                    record_time(standings->ends, standings->ends->reference_end_time, 4).text);
+        return;
+    }
     bool unknown = by == MOST_ACCURATE && !standings->accuracy;
     html_element(out, "strong", unknown && standings->runs.count ? "Not known" : "None");
     text_add(
         said,
-        !standings->runs.count ? "No run finished."
-        : !unknown             ? "Every run that finished strays."
+        !standings->runs.count
+            ? (standings->ensembles ? "No ensemble finished whole." : "No run finished.")
+        : !unknown ? "Every run that finished strays."
         : isnan(standings->runs.items[0]->members)
             ? "These runs have no reference. See what the findings show without one."
             : "An ensemble's members have no reference. See what the findings show without one.");
@@ -215,19 +245,54 @@ static void write_run(Text *out, const Page *page, const Standings *standings, c
     free(name);
 }
 
+/* Which runs were compared, unless it is all that finished. */
+static void say_field(Text *said, const Standings *standings)
+{
+    const Results *results = standings->runs.results;
+    if (!standings->runs.count)
+        return;
+    if (standings->case_count > 1) {
+        char *values = run_naming(results, standings->runs.items[0], BY_CASE);
+        text_printf(said, "For %s, one of %zu cases. ", values, standings->case_count);
+        free(values);
+    }
+    if (standings->leaves_out_others && standings->ensembles)
+        text_printf(said, "Only the ensembles like %s are compared. ",
+                    *standings->runs.items[0]->sweep ? standings->runs.items[0]->sweep
+                                                     : "the first");
+    else if (standings->leaves_out_others)
+        text_add(said, "Ensembles are not compared here. ");
+    if (standings->runs.count == 1)
+        text_add(said, "There is only one run to rank. ");
+    NameList absent = {0};
+    Runs all = runs_all(results);
+    Groups by_method = runs_group(all, BY_METHOD);
+    for (const Runs *own = by_method.items; own < by_method.items + by_method.count; own++) {
+        Runs whole = runs_where(*own, run_is_whole),
+             here = runs_like(standings->runs, own->items[0], BY_METHOD);
+        if (whole.count && !here.count)
+            names_add(&absent, own->items[0]->method);
+        runs_free(&here);
+        runs_free(&whole);
+    }
+    if (absent.count) {
+        text_add(said, "That leaves out ");
+        names_write(said, &absent);
+        text_add(said, ".");
+    }
+    groups_free(&by_method);
+    runs_free(&all);
+}
+
 void write_leaders(Text *out, const Page *page, const Standings *standings)
 {
     static void (*const sayings[RANKING_COUNT])(Text *, const Standings *, const Record *) = {
         [MOST_ACCURATE] = say_accuracy, [CHEAPEST] = say_cost, [BEST_KEEPER] = say_keeping};
-    if (standings->case_count > 1 && standings->runs.count) {
-        char *values = run_naming(page->results, standings->runs.items[0], BY_CASE);
-        text_add(out, "<li class=\"case\">For ");
-        html_text(out, values);
-        text_printf(out, ", one of %zu cases:</li>\n", standings->case_count);
-        free(values);
-    }
-    if (standings->runs.count == 1)
-        text_add(out, "<li class=\"case\">There is only one finished run to compare.</li>\n");
+    Text field = {0};
+    say_field(&field, standings);
+    if (field.length)
+        html_element(out, "li class=\"case\"", text_get(&field));
+    text_free(&field);
     for (RankedBy by = 0; by < RANKING_COUNT; by++) {
         char *heading = heading_of(standings, by);
         const Record *run = standings->leaders[by].run;

@@ -1,5 +1,7 @@
 /* The findings, each with links to its figure and its runs. */
 #include <ctype.h>
+#include <math.h>
+#include <stdint.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -43,12 +45,38 @@ static bool is_in_name(char c)
     return isalnum((unsigned char)c) || c == '-' || c == '_';
 }
 
-static bool mentions(const char *sentence, const char *name)
+/* Where the sentence first has these words whole; NULL if it does not. */
+static const char *mention(const char *sentence, const char *words)
 {
-    for (const char *at = sentence; *name && (at = strstr(at, name)); at++)
-        if ((at == sentence || !is_in_name(at[-1])) && !is_in_name(at[strlen(name)]))
-            return true;
-    return false;
+    for (const char *at = sentence; *words && (at = strstr(at, words)); at++) {
+        const char *end = at + strlen(words);
+        if ((at == sentence || !is_in_name(at[-1])) && !is_in_name(*end) &&
+            !(*end == '.' && isdigit((unsigned char)end[1])))
+            return at;
+    }
+    return NULL;
+}
+
+/* The first release's findings name no runs, but their sentences name methods, and swept values as
+ * "l = 0.5". Gives how far into the sentence those of this run come; -1 if it is not about it. */
+static ptrdiff_t mention_of_run(const Manifest *manifest, const Finding *finding, const Record *run)
+{
+    const char *sentence = finding->sentence, *method = mention(sentence, run->method);
+    if (!method || (run->members > 0) != (strcmp(finding->code, "ensemble") == 0))
+        return -1;
+    ptrdiff_t depth = method - sentence;
+    for (size_t i = 0; depth >= 0 && i < manifest->parameter_count + manifest->dim; i++) {
+        if (!manifest->symbols[i].swept || isnan(run->values[i]))
+            continue;
+        char *name = string_printf("%s =", manifest->symbols[i].name);
+        char *words = string_printf("%s %g", name, run->values[i]);
+        const char *value = mention(sentence, words);
+        if (mention(sentence, name))
+            depth = value ? depth + (value - sentence) : -1;
+        free(words);
+        free(name);
+    }
+    return depth;
 }
 
 static int by_text(const void *left, const void *right)
@@ -56,22 +84,25 @@ static int by_text(const void *left, const void *right)
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-/* Marks the finding's runs, and gives the index of its subject, or the count of records. The first
- * release's findings name no runs, so theirs are those of the methods that they mention. */
+/* Marks the finding's runs, and gives the index of its subject, or the count of records. */
 static size_t choose_runs(bool *chosen, const Results *results, const Finding *finding)
 {
     char **names = duplicate(finding->runs, finding->run_count, sizeof *names);
     qsort(names, finding->run_count, sizeof *names, by_text);
     size_t subject = results->record_count;
-    for (size_t i = results->record_count; i-- > 0;) {
+    ptrdiff_t earliest = PTRDIFF_MAX;
+    for (size_t i = 0; i < results->record_count; i++) {
         const Record *run = &results->records[i];
-        chosen[i] =
-            finding->run_count
-                ? bsearch(&run->run, names, finding->run_count, sizeof *names, by_text) != NULL
-                : mentions(finding->sentence, run->method) &&
-                      (run->members > 0) == (strcmp(finding->code, "ensemble") == 0);
-        if (finding->run_count ? strcmp(run->run, finding->runs[0]) == 0 : chosen[i])
+        ptrdiff_t depth = -1;
+        if (!finding->run_count)
+            depth = mention_of_run(&results->manifest, finding, run);
+        else if (bsearch(&run->run, names, finding->run_count, sizeof *names, by_text))
+            depth = strcmp(run->run, finding->runs[0]) != 0;
+        chosen[i] = depth >= 0;
+        if (chosen[i] && depth < earliest) {
+            earliest = depth;
             subject = i;
+        }
     }
     free(names);
     return subject;
@@ -173,13 +204,15 @@ static void write_links(Text *out, const Page *page, const Finding *finding)
 
 static void write_finding(Text *out, const Page *page, const Finding *finding)
 {
-    text_add(out, finding->warning ? "<li class=\"warning\"><strong>" : "<li>");
-    if (finding->warning) {
-        text_add(out, finding_is_unmet(finding) ? "Failed" : "Take care: ");
-        if (!finding_is_unmet(finding))
-            terms_link(out, page->terms, "warnings", finding->code, finding->code);
-        text_add(out, ".</strong> ");
-    }
+    Text code = {0};
+    if (!finding->warning)
+        text_add(out, "<li>");
+    else if (terms_link(&code, page->terms, "warnings", finding->code, finding->code))
+        text_printf(out, "<li class=\"warning\"><strong>Take care: %s.</strong> ", text_get(&code));
+    else
+        text_printf(out, "<li class=\"warning\"><strong>%s.</strong> ",
+                    finding_is_unmet(finding) ? "Failed" : "Take care");
+    text_free(&code);
     terms_sentence(out, page->terms, finding->sentence);
     if (page->rows_shown)
         write_links(out, page, finding);

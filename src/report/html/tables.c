@@ -76,9 +76,9 @@ static size_t write_table(Text *out, const Page *page, const ReportTable *table,
         text_add(out, "<tr");
         if (runs)
             text_printf(out, " id=\"run-%zu\"", row);
-        if (runs && !run_is_ok(&runs[row]))
+        if (runs && !run_is_whole(&runs[row]))
             text_printf(out, " class=\"bad\" style=\"--status:'%s'\"",
-                        run_status_name(runs[row].status));
+                        run_is_ok(&runs[row]) ? "in part" : run_status_name(runs[row].status));
         text_add(out, ">");
         for (size_t c = 0; c < table->column_count; c++)
             write_cell(out, page, table, row, c);

@@ -8,7 +8,6 @@
 #include "experiment/figures/check.h"
 #include "experiment/names.h"
 #include "report/own/kinds.h"
-#include "results/run_choice.h"
 #include "verdict/reading.h"
 
 typedef struct {
@@ -149,7 +148,7 @@ static void draw_request(OwnGallery *all, const FigureRequest *request)
         if (figure_draws(request, run))
             runs_add(&own.runs, run);
         else
-            undrawable += run_is_chosen((RunChoice){request->methods, request->sweeps}, run);
+            undrawable += figure_chooses(request, run);
     own.panel =
         figure_add_panel(&own.figure, NULL, scale_of(request, AXIS_X), scale_of(request, AXIS_Y));
     draw[request->kind](&own);

@@ -135,18 +135,13 @@ void own_finish_cloud(const OwnFigure *own, Curve *cloud)
         cloud->pen.width = cloud->count < MANY_DOTS ? 2.4 : 1.4;
 }
 
-static bool is_stopped(const Record *run)
-{
-    return run_is_ok(run) && run->t_reached < fabs(run->duration) * (1 - 1e-9);
-}
-
 static void note_stops(OwnFigure *own)
 {
     size_t count = 0, all = 0;
     Extent times = no_extent;
     for (const Runs *runs = own->layers.items; runs < own->layers.items + own->layers.count; runs++)
         for (size_t i = 0; i < runs->count; i++, all++)
-            if (is_stopped(runs->items[i])) {
+            if (record_is_stopped(runs->items[i])) {
                 count++;
                 extent_add(&times, timeline_time(record_timeline(runs->items[i]),
                                                  runs->items[i]->t_reached));
@@ -174,7 +169,7 @@ void own_note_early_ends(OwnFigure *own)
     for (const Runs *runs = own->layers.items; runs < own->layers.items + own->layers.count; runs++)
         for (size_t i = 0; i < runs->count; i++) {
             const Record *run = runs->items[i];
-            if ((run_is_ok(run) && !(run->members_ok < run->members)) || ++count > MOST_TOLD)
+            if (run_is_whole(run) || ++count > MOST_TOLD)
                 continue;
             char *name = run_naming(runs->results, run, named);
             if (run->members_ok < run->members)

@@ -178,6 +178,33 @@ addEventListener("scroll", () => {
                               `${Math.max(0, edge - box.getBoundingClientRect().top)}px`);
 });
 
+/**
+ * A table too wide for paper is printed in parts, each of which repeats the columns that name a
+ * run.
+ * @param {HTMLTableElement} table
+ */
+function printInParts(table) {
+    const widest = 14, count = table.rows[0].cells.length;
+    const names = Math.min(table.rows[0].querySelectorAll(".name").length, widest / 2);
+    if (count <= widest)
+        return;
+    const each = Math.ceil((count - names) / Math.ceil((count - names) / (widest - names)));
+    const parts = make("div", {className: "parts"});
+    addEventListener("beforeprint", () => {
+        parts.replaceChildren();
+        for (let first = names; first < count; first += each) {
+            const part = /** @type {HTMLTableElement} */ (table.cloneNode(true));
+            for (const cell of [...part.rows].flatMap(
+                     (row) => [...row.cells].filter(
+                         (_, index) => index >= names && (index < first || index >= first + each))))
+                cell.remove();
+            parts.append(part);
+        }
+        table.before(parts);
+    });
+    addEventListener("afterprint", () => parts.remove());
+}
+
 addEventListener("DOMContentLoaded", () => {
     for (const table of document.querySelectorAll("table"))
         for (const heading of table.querySelectorAll("th"))
@@ -187,6 +214,7 @@ addEventListener("DOMContentLoaded", () => {
     const table = document.getElementById("run-table");
     if (!(table instanceof HTMLTableElement))
         return;
+    printInParts(table);
     const filter = new RunFilter(table);
     document.getElementById("all-columns")?.before(filter.form);
     for (const link of document.querySelectorAll("a")) {
