@@ -10,6 +10,9 @@ const CType real_type = {"real", "REAL"}, stage_type = {"stage", "STAGE"},
 /* Past this many operations, or outputs, a call costs nothing beside the work, and copies only slow
  * the compiler. */
 enum { INLINE_LIMIT = 160, INLINE_OUTPUTS = 64 };
+/* With more, the graph's order keeps too many values for the registers, so each is computed only
+ * when it is needed. */
+enum { FEW_OUTPUTS = 12 };
 /* For people, a value that is used once and is no longer than this stands where it is used. */
 enum { SHORT_VALUE = 44 };
 
@@ -48,13 +51,38 @@ static void write_node(const FunctionWriter *writer, Expr i)
     text_free(&value);
 }
 
+/* Writes a node after all that it needs, the slowest operand first. */
+static void write_on_demand(const FunctionWriter *writer, Expr i, bool *seen)
+{
+    const Usage *usage = &writer->usage[i], *angle = shared_angle(writer, i);
+    const ExprNode *nodes = writer->tape->nodes, *node = &nodes[i];
+    if (seen[i])
+        return;
+    seen[i] = true;
+    int arity = usage->origin == COMPUTED ? op_arity(node->op) - usage->by_inverse : 0;
+    if (arity > 1 && nodes[node->operand[1]].latency > nodes[node->operand[0]].latency)
+        write_on_demand(writer, node->operand[1], seen);
+    for (int k = 0; k < arity; k++)
+        write_on_demand(writer, node->operand[k], seen);
+    if (angle) /* the first of the two computes both */
+        write_on_demand(writer, angle->sine < angle->cosine ? angle->sine : angle->cosine, seen);
+    if (!usage->fused)
+        write_node(writer, i);
+}
+
 /* A line for each node. */
 static void write_unrolled(const FunctionWriter *writer)
 {
     const Tape *tape = writer->tape;
-    for (Expr i = 0; i < tape->count; i++)
+    bool on_demand = !writer->readable && tape->root_count > FEW_OUTPUTS;
+    bool *seen = allocate(tape->count, sizeof *seen);
+    for (Expr i = 0; !on_demand && i < tape->count; i++)
         if (writer->usage[i].users && !writer->usage[i].fused)
             write_node(writer, i);
+    for (size_t r = 0; on_demand && r < tape->root_count; r++)
+        if (output_is_written(writer->emitter, tape, r))
+            write_on_demand(writer, tape->roots[r], seen);
+    free(seen);
     for (size_t r = 0; r < tape->root_count; r++) {
         if (!output_is_written(writer->emitter, tape, r))
             continue;

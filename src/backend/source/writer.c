@@ -7,6 +7,14 @@ void source_define(SourceWriter *writer, const char *name, size_t value)
     text_printf(&writer->settings, "#define %s %zu\n", name, value);
 }
 
+static bool rises_evenly(const size_t *values, size_t count)
+{
+    bool even = count > 2 && values[1] > values[0];
+    for (size_t i = 2; even && i < count; i++)
+        even = values[i] - values[i - 1] == values[1] - values[0];
+    return even;
+}
+
 void source_lookup(SourceWriter *writer, const char *name, const size_t *values, size_t count)
 {
     size_t same = 0;
@@ -14,6 +22,12 @@ void source_lookup(SourceWriter *writer, const char *name, const size_t *values,
         same++;
     if (writer->names && count && same == count) { /* what it rules out can then be left out */
         text_printf(&writer->body, "#define %s(i) %zu\n", name, values[0]);
+        return;
+    }
+    /* In scalar code a formula would let loops be vectorised, and those wait on scalar stores. */
+    if (writer->form.lanes > 1 && rises_evenly(values, count)) {
+        text_printf(&writer->body, "#define %s(i) (%zu + %zu * (i))\n", name, values[0],
+                    values[1] - values[0]);
         return;
     }
     text_printf(&writer->body, "static const int table_of_%s[] __attribute__((unused)) = {", name);
