@@ -112,8 +112,19 @@ INLINE mask has_stalled(Iteration *it, real change)
     return (2 * peak >= earlier) & (earlier > 0) & (peak <= (scalar)pow(EPSILON, 0.6));
 }
 
-/* Takes the largest relative change of the latest pass, and says whether to make another. */
-INLINE bool iterate_again(Iteration *it, real change)
+/* Most passes leave so much that no test below could be met, and those tests take time. */
+INLINE bool is_far_from_settled(const Iteration *it, real change)
+{
+#if MEMBER_LANES
+    (void)it, (void)change;
+    return false;
+#else
+    return change > 64 * (scalar)EPSILON && change * change >= (scalar)REMAINDER * it->last &&
+           it->count < ITERATION_LATE;
+#endif
+}
+
+INLINE mask has_settled(Iteration *it, real change)
 {
     const scalar epsilon = (scalar)EPSILON;
     /* What is left is about the change times the rate: take the slower of the last two rates. */
@@ -126,8 +137,14 @@ INLINE bool iterate_again(Iteration *it, real change)
         settled |= (change >= it->before_last) & (change <= 64 * epsilon);
     if (__builtin_expect(it->count >= ITERATION_LATE, 0))
         settled |= has_stalled(it, change);
+    return settled;
+}
 
-    it->busy &= settled == 0;
+/* Takes the largest relative change of the latest pass, and says whether to make another. */
+INLINE bool iterate_again(Iteration *it, real change)
+{
+    if (!is_far_from_settled(it, change))
+        it->busy &= has_settled(it, change) == 0;
     it->before_last = it->last;
     it->last = change;
     return REAL(any)(it->busy) && ++it->count < ITERATION_LIMIT;
