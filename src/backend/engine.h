@@ -35,6 +35,12 @@ typedef struct {
     const char *why_double_only; /* NULL if it works in every precision */
     const char *why_no_compensation; /* NULL if it has compensated summation */
 
+    /* Where packs of members were measured to gain by taking each part of a step in turn. */
+    struct {
+        int least_order;    /* at fixed steps */
+        size_t most_states; /* 0 if its step has no parts */
+    } turns;
+
     /* A step's cost over that of an explicit method of its order. It decides which shard takes a
      * run, so a change would keep shards of different versions from merging. */
     double cost_factor;

@@ -8,8 +8,10 @@ typedef struct {
     const char *header;     /* the stepper, in kernel/ */
     bool canonical;         /* in (q, p), not (q, v) */
     bool in_parts;          /* it iterates on the speeds and the forces apart */
+    bool differentiated;    /* it iterates on the second derivatives of first-order equations */
     bool implicit;          /* a step solves equations, and may leave them unsolved */
     bool member_lanes;      /* the lanes hold an ensemble's members; otherwise, any hold stages */
+    bool in_turns;          /* several packs of members take each part of a step in turn */
     bool mirrored;          /* in (q, -v): in a backward run, -v is the rate of q */
     bool holds_constraints; /* each step ends on them */
     int lanes;

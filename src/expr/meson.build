@@ -33,5 +33,6 @@ sources += files(
   'switches.c',
   'table.c',
   'tape.c',
+  'tape_rates.c',
   'trigonometry.c',
 )

@@ -29,21 +29,13 @@ static void count_quotients(const Tape *tape, Divisor *nodes)
     }
 }
 
-static Expr add_node(Tape *tape, ExprNode node, Expr origin)
-{
-    tape->origin = grow_array(tape->origin, tape->count, sizeof *tape->origin);
-    tape->origin[tape->count] = origin;
-    *APPEND(tape->nodes, tape->count) = node;
-    return (Expr)tape->count - 1;
-}
-
 static Expr reciprocal_of(Tape *tape, Divisor *divisor)
 {
     if (!divisor->reciprocal) {
         ExprNode quotient = {OP_DIV, tape->nodes[divisor->moved].uses,
                              .operand = {EXPR_NONE, divisor->moved, EXPR_NONE}};
-        quotient.operand[0] = add_node(tape, tape_one, EXPR_NONE);
-        divisor->reciprocal = add_node(tape, quotient, EXPR_NONE);
+        quotient.operand[0] = tape_add(tape, tape_one, EXPR_NONE);
+        divisor->reciprocal = tape_add(tape, quotient, EXPR_NONE);
     }
     return divisor->reciprocal;
 }
@@ -63,7 +55,7 @@ void tape_share_reciprocals(Tape *tape)
             node.op = OP_MUL;
             node.operand[1] = reciprocal_of(&shared, divisor);
         }
-        nodes[i].moved = add_node(&shared, node, tape->origin[i]);
+        nodes[i].moved = tape_add(&shared, node, tape->origin[i]);
     }
     for (size_t r = 0; r < tape->root_count; r++)
         shared.roots[r] = nodes[tape->roots[r]].moved;

@@ -18,11 +18,8 @@ const ExprNode tape_one = {
 static Expr record(TapeBuilder *recorder, ExprNode node, Expr origin)
 {
     Tape *tape = &recorder->tape;
-    tape->origin = grow_array(tape->origin, tape->count, sizeof *tape->origin);
     recorder->derived = grow_array(recorder->derived, tape->count, sizeof *recorder->derived);
-    tape->origin[tape->count] = origin;
-    *APPEND(tape->nodes, tape->count) = node;
-    return (Expr)tape->count - 1;
+    return tape_add(tape, node, origin);
 }
 
 static Expr record_part(TapeBuilder *recorder, Op op, Expr a, Expr b)
@@ -217,6 +214,14 @@ void tape_mark_live(const Tape *tape, const signed char *signs, bool *live)
         for (int k = 0; live[i] && k < op_arity(node->op); k++)
             live[node->operand[k]] |= k != untaken;
     }
+}
+
+Expr tape_add(Tape *tape, ExprNode node, Expr origin)
+{
+    tape->origin = grow_array(tape->origin, tape->count, sizeof *tape->origin);
+    tape->origin[tape->count] = origin;
+    *APPEND(tape->nodes, tape->count) = node;
+    return (Expr)tape->count - 1;
 }
 
 void tape_free(Tape *tape)

@@ -26,6 +26,8 @@ extern const ExprNode tape_one;
 /* Only reads the graph, so threads may call it together. */
 Tape tape_new(const ExprGraph *graph, const Expr *roots, size_t root_count);
 void tape_free(Tape *tape);
+/* Gives the node's place. */
+Expr tape_add(Tape *tape, ExprNode node, Expr origin);
 
 /* Fills out[root_count]. `work` holds tape->count values. */
 void tape_evaluate(const Tape *tape, double t, const double *state, const double *parameters,

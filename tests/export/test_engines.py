@@ -27,6 +27,14 @@ mu = 50
 x = 2
 v = 0
 """
+DRIVEN_DECAY = """
+[equations]
+x' = sin(2*t) - x*y/(1 + x^2)
+y' = 0.5
+[initial]
+x = 1
+y = 1
+"""
 MANY_FUNCTIONS = """
 [equations]
 x' = -x^p + tanh(y) + sqrt(1 + y^2)/(2 + t) + sech(x)
@@ -105,6 +113,7 @@ CASES = [
     (PENDULUM, "gauss16", "dt = 0.1"),
     (DOUBLE, "gauss4", "dt = 0.01; precision = float"),
     (BACKWARD + DOUBLE, "gauss16-adaptive", "tolerance = 1e-9"),
+    (DRIVEN_DECAY, "gauss16-adaptive", "tolerance = 1e-9"),
     (FRICTION, "gauss16-adaptive", "tolerance = 1e-5; events = locate; precision = float"),
     (MANY_FUNCTIONS, "taylor", "tolerance = 1e-12"),
     (STIFF, "trapezoid", "dt = 0.001"),

@@ -1,5 +1,6 @@
 #include "support/check.h"
 
+#include "backend/formulation.h"
 #include "backend/side_step.h"
 #include "base/memory.h"
 #include "support/trial.h"
@@ -123,6 +124,56 @@ static void a_change_of_unit_changes_no_step(void **state)
     trial_free(trial);
 }
 
+/* Each has the solution x = 2 + sin(t), and damps an error. Only a smooth one is differentiated. */
+static void first_order_equations_meet_the_tolerance_in_either_form(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *rate;
+        bool differentiated;
+    } cases[] = {
+        {"cos(t)*(2 + sin(t))/x - x + 2 + sin(t)", true},
+        {"cos(t) - sin(x - 2 - sin(t))", true},
+        {"cos(t) + (2 + sin(t))^3/9 - x^3/9", true},
+        {"cos(t) + sqrt(2 + sin(t)) - sqrt(x)", false},
+        {"cos(t) + 2 + sin(t) - abs(x)", false},
+    };
+    for (size_t c = 0; c < COUNT_OF(cases); c++) {
+        char *text = string_printf(
+            "[equations]\nx' = %s\nclock' = 1\n[initial]\nx = 2\nclock = 0\n", cases[c].rate);
+        const Scheme scheme = {.method = method_find("gauss16-adaptive"), .adaptive = true};
+        Trial *trial = adaptive_trial(text, scheme);
+        assert_int_equal(formulation_of(&scheme, trial->system, 2).differentiated,
+                         cases[c].differentiated);
+        for (int digits = 3; digits <= 13; digits++) {
+            double tolerance = pow(10, -digits);
+            assert_int_equal(trial_run(trial, 20, tolerance), RUN_OK);
+            CHECK_NEAR(trial->final[0].hi, 2 + sin(20), 3 * tolerance);
+            /* A wrong derivative would leave the error to the gap, and need thousands of steps. */
+            CHECK(trial->outcome.counts.steps < 100, "%s took %g steps to %g", cases[c].rate,
+                  trial->outcome.counts.steps, tolerance);
+        }
+        trial_free(trial);
+        free(text);
+    }
+}
+
+/* The steps take 1e9 units of time, and z has no size but the absolute tolerance's. */
+static void a_state_at_rest_does_not_hold_the_step_down(void **state)
+{
+    (void)state;
+    Trial *trial = adaptive_trial("[equations]\nx'' = -1e-18*x\nz'' = -1e-18*z\n"
+                                  "[initial]\nx = 1\nx' = 1e-9\nz = 0\nz' = 0\n",
+                                  (Scheme){0});
+    Problem problem = trial_problem(trial, 1e10, 1e-9);
+    problem.abs_tolerance = 1e-300;
+    problem.step_limit = 1000;
+    stepper_run(trial->stepper, &problem, NULL, trial->final, &trial->outcome);
+    assert_int_equal(trial->outcome.status, RUN_OK);
+    CHECK_NEAR(trial->final[0].hi, cos(10) + sin(10), 1e-8);
+    trial_free(trial);
+}
+
 static void a_side_step_is_solved_to_the_runs_tolerance(void **state)
 {
     (void)state;
@@ -146,8 +197,10 @@ static void it_ends_where_the_solution_does(void **state)
     CHECK_NEAR(trial->final[0].hi, 2.0 / 3, 1e-8);
     trial_free(trial);
     trial = adaptive_trial("[equations]\nx' = x^2\n[initial]\nx = 1\n", (Scheme){0});
-    assert_int_equal(trial_run(trial, 2, 1e-9), RUN_FAILED);
-    CHECK_NEAR(trial->outcome.t_reached, 1, 1e-8);
+    for (int digits = 5; digits <= 12; digits++) {
+        assert_int_equal(trial_run(trial, 2, pow(10, -digits)), RUN_FAILED);
+        CHECK_NEAR(trial->outcome.t_reached, 1, pow(10, 1 - digits));
+    }
     trial_free(trial);
 }
 
@@ -158,6 +211,8 @@ int main(void)
         cmocka_unit_test(the_error_on_an_eccentric_orbit_falls_with_the_tolerance),
         cmocka_unit_test(every_precision_reaches_its_own_rounding),
         cmocka_unit_test(a_change_of_unit_changes_no_step),
+        cmocka_unit_test(first_order_equations_meet_the_tolerance_in_either_form),
+        cmocka_unit_test(a_state_at_rest_does_not_hold_the_step_down),
         cmocka_unit_test(a_side_step_is_solved_to_the_runs_tolerance),
         cmocka_unit_test(it_ends_where_the_solution_does),
     };

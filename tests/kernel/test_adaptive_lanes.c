@@ -6,7 +6,8 @@
 #include "base/memory.h"
 #include "support/trial.h"
 
-enum { MEMBERS = 21, WIDTH = 3, DIM = 2, MOST_FIRINGS = 8 };
+/* More members than lanes, so that some wait for one. */
+enum { MEMBERS = 43, WIDTH = 3, DIM = 2, MOST_FIRINGS = 8 };
 
 /* Each has one parameter and two states. */
 #define SYSTEM(rest) "[parameters]\nk = 1\n[initial]\nx = 1\nx' = 0\n[equations]\nx'' = " rest "\n"
@@ -137,10 +138,10 @@ static void members_that_fail_end_as_they_do_alone(void **state)
         twins->results[0].values[m][0] *= -1;
     twins->results[0].values[3][2] = 1e305;
     twins->results[0].values[7][1] = NAN;
-    assert_int_equal(run_alike(twins), MEMBERS - 7 - 2);
+    assert_int_equal(run_alike(twins), MEMBERS - MEMBERS / 3 - 2);
     CHECK_CONTAINS(twins->results[0].total.note, "singularity");
     twins->problem.tolerance = twins->problem.abs_tolerance = 1e-9;
-    assert_int_equal(run_alike(twins), MEMBERS - 7 - 2);
+    assert_int_equal(run_alike(twins), MEMBERS - MEMBERS / 3 - 2);
     twins_free(twins);
 }
 

@@ -59,24 +59,32 @@ static void a_member_gets_the_bits_of_a_single_run_whatever_its_neighbours(void 
 }
 
 /* The frequency changes twice along the members, so that some packs share their forcing and some do
- * not. In the second system the rates use its product with t again. */
+ * not. In the second system the rates use its product with t again, and in the third they share a
+ * reciprocal. */
 static void members_that_share_their_forcing_keep_their_bits(void **state)
 {
     (void)state;
     enum { COUNT = 45, WIDTH = 4 };
-    static const char *const rates[] = {"F*sin(w*t + 1) - sin(x) + cos(w*t + 1)/exp(t)",
-                                        "F*sin(w*t) - sin(x - w*t)"};
-    static const char *const names[] = {"rk4", "dprkn12", "dop853"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
+    static const char apart[] = "F*sin(w*t + 1) - sin(x) + cos(w*t + 1)/exp(t)";
+    static const struct {
+        const char *rate, *method;
+    } cases[] = {
+        {apart, "rk4"},
+        {apart, "dprkn12"},
+        {apart, "gauss8"},
+        {"F*sin(w*t) - sin(x - w*t)", "dop853"},
+        {"sin(w*t) - sin(x/(2 + x^2)) + cos(F/(2 + x^2)) - sin(w/(2 + x^2))", "rk4"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char *text = string_printf("[parameters]\nF = 1\nw = 1\n[equations]\nx'' = %s\n"
                                    "[initial]\nx = 1\nx' = 0\n",
-                                   rates[i / 2]);
+                                   cases[i].rate);
         double values[COUNT][WIDTH], final[2][COUNT][2];
         RunStatus status[COUNT];
         for (int m = 0; m < COUNT; m++)
             memcpy(values[m], (double[]){0.1 * m, 0.7 + (m > 15) + (m > 26), 1, 0}, sizeof *values);
         for (int lanes = 0; lanes < 2; lanes++) {
-            Trial *trial = trial_new(text, names[i], (Scheme){.lanes = lanes});
+            Trial *trial = trial_new(text, cases[i].method, (Scheme){.lanes = lanes});
             Problem problem = trial_problem(trial, 3.01, 0.05);
             Members members = {COUNT, *values, *final[lanes], status, NULL, NULL};
             Outcome total;

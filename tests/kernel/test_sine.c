@@ -7,6 +7,7 @@
 #define SANITIZED 0
 #define USE_LIBM 0
 #define MEMBER_LANES 0
+#define IN_TURNS 0
 #define SINE_LINKAGE INLINE
 #define UNARY_FUNCTIONS(X) X(cosh)
 #define BINARY_FUNCTIONS(X)

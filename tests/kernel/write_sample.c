@@ -9,6 +9,23 @@
 #include "base/memory.h"
 #include "model/elapsed.h"
 
+static const struct {
+    const char *name, *text;
+} systems[] = {
+    {"stepped", "[table f]\nrows = 0 0, 1 2\n[equations]\n"
+                "x'' = if(mod(t, 2) < 1, f(x), round(x))\n[initial]\nx = 0\nx' = 1\n"},
+    {"rod", "[lagrangian]\ncoordinates = x, y\nkinetic = x'^2 + y'^2\ndissipation = x'^2\n"
+            "[constraints]\nrod = x^2 + y^2 - 1\n[initial]\nx = 1\ny = 0\nx' = 0\ny' = 1\n"},
+    {"ball", "[equations]\nx'' = u - abs(x')\n[parameters]\nu = -1\n"
+             "[event floor]\nwhen = x\nset.x' = -x'\n[event tick]\nevery = 1\n"
+             "set.u = -x\n[initial]\nx = 1\nx' = 0\n"},
+    {"relay", "[equations]\ny' = -sign(y - sin(t))\n[initial]\ny = 1\n"},
+    {"decay", "[equations]\ny' = sin(t) - y^2\n[initial]\ny = 1\n"},
+    {"orbit", "[equations]\nq' = tanh(p)\np' = -q^3\n[initial]\nq = 1\np = 0\n"},
+    {"strobed", "[equations]\nx'' = sin(t) - 1/x\n[initial]\nx = 1\nx' = 0\n"
+                "[event strobe]\nevery = 1\n"},
+};
+
 static bool has_option(char **arguments, const char *option)
 {
     for (; *arguments; arguments++)
@@ -32,26 +49,9 @@ int main(int argc, char **argv)
     System *system = NULL;
     if (argc < 4)
         return BAD_INPUT;
-    static const char stepped[] =
-        "[table f]\nrows = 0 0, 1 2\n[equations]\n"
-        "x'' = if(mod(t, 2) < 1, f(x), round(x))\n[initial]\nx = 0\nx' = 1\n";
-    static const char rod[] = "[lagrangian]\ncoordinates = x, y\nkinetic = x'^2 + y'^2\n"
-                              "dissipation = x'^2\n[constraints]\nrod = x^2 + y^2 - "
-                              "1\n[initial]\nx = 1\ny = 0\nx' = 0\ny' = 1\n";
-    static const char ball[] = "[equations]\nx'' = u - abs(x')\n[parameters]\nu = -1\n"
-                               "[event floor]\nwhen = x\nset.x' = -x'\n[event tick]\nevery = 1\n"
-                               "set.u = -x\n[initial]\nx = 1\nx' = 0\n";
-    static const char relay[] = "[equations]\ny' = -sign(y - sin(t))\n[initial]\ny = 1\n";
-    static const char orbit[] = "[equations]\nq' = tanh(p)\np' = -q^3\n[initial]\nq = 1\np = 0\n";
-    static const char strobed[] = "[equations]\nx'' = sin(t) - 1/x\n[initial]\nx = 1\nx' = 0\n"
-                                  "[event strobe]\nevery = 1\n";
-    const char *typed = strcmp(argv[2], "stepped") == 0   ? stepped
-                        : strcmp(argv[2], "strobed") == 0 ? strobed
-                        : strcmp(argv[2], "relay") == 0   ? relay
-                        : strcmp(argv[2], "orbit") == 0   ? orbit
-                        : strcmp(argv[2], "rod") == 0     ? rod
-                        : strcmp(argv[2], "ball") == 0    ? ball
-                                                          : NULL;
+    const char *typed = NULL;
+    for (size_t i = 0; i < COUNT_OF(systems); i++)
+        typed = strcmp(argv[2], systems[i].name) == 0 ? systems[i].text : typed;
     Status status = typed ? system_from_text(&system, argv[2], typed, &err)
                           : system_built_in(&system, argv[2], NULL, &err);
     if (status == OK && has_option(argv, "backward"))

@@ -31,6 +31,7 @@ static void define_settings(SourceWriter *writer, bool sanitized)
     source_define(writer, "IMPLICIT", writer->form.implicit);
     source_define(writer, "PACK_LANES", (size_t)writer->form.lanes);
     source_define(writer, "MEMBER_LANES", writer->form.member_lanes);
+    source_define(writer, "IN_TURNS", writer->form.in_turns);
     source_define(writer, "DIM", system->dim);
     source_define(writer, "DOF", system->dof);
     source_define(writer, "PARAMETERS", system_own(system)->parameter_count);

@@ -118,7 +118,7 @@ static void write_for_stepper(SourceWriter *writer, Emitter emitter, const Expr 
     else if (method->traits & METHOD_NEEDS_PARTITION)
         write_groups(writer, &emitter, rhs);
     else if (engine_of(method)->stage_lanes)
-        emit_function(&writer->body, &emitter, "model_stage_rhs", rhs, writer->system->dim);
+        write_iterated(writer, &emitter, rhs);
 }
 
 /* `to_state` is NULL if the stepper's state is the system's. */

@@ -257,6 +257,7 @@ static void write_adaptive_collocation(SourceWriter *writer, const Coefficients 
     source_define(writer, "STAGES", n);
     source_define(writer, "POSITIONS_SUFFICE",
                   writer->system->second_order && !accelerations_use_velocities(writer->system));
+    source_define(writer, "DIFFERENTIATED", writer->form.differentiated);
     write_table(writer, "gauss_times", rules.gauss.times, n, 0);
     write_flipped(writer, "gauss_once", rules.gauss.once, n);
     write_flipped(writer, "gauss_twice", rules.gauss.twice, n);

@@ -3,8 +3,11 @@
  * the batch's order, had reached. */
 #include "driver/budget.h"
 
-/* One pack: a second gained no speed, and would leave more lanes idle at the end. */
-enum { BATCH_SIZE = 1 << 16 };
+enum {
+    LANES = IN_TURNS ? TURN_LANES : PACK_LANES,
+    PACKS = LANES / PACK_LANES,
+    BATCH_SIZE = 1 << 16
+};
 
 /* All of it is packs. */
 typedef struct {
@@ -16,10 +19,11 @@ typedef struct {
     mask failure;  /* an Ending */
 } LaneRuns;
 
+/* Lanes are numbered through all the packs. The first `count` have members. */
 typedef struct {
-    LaneRuns runs;
-    LanePlaces places;
-    Budget budgets[PACK_LANES];
+    LaneRuns runs[PACKS];
+    size_t places[LANES], count;
+    Budget budgets[LANES];
 } AdaptiveLanes;
 
 /* The members that have no lane yet. They are started a pack at a time. */
@@ -59,32 +63,40 @@ OUTLINE void start_members(LaneQueue *queue)
 
 OUTLINE void copy_lane(LaneRuns *to, size_t to_lane, const LaneRuns *from, size_t from_lane)
 {
+    char *target = (char *)(to + to_lane / PACK_LANES) + to_lane % PACK_LANES * sizeof(double);
+    const char *source =
+        (const char *)(from + from_lane / PACK_LANES) + from_lane % PACK_LANES * sizeof(double);
     for (size_t at = 0; at < sizeof *to; at += sizeof(real))
-        memcpy((char *)to + at + to_lane * sizeof(double),
-               (const char *)from + at + from_lane * sizeof(double), sizeof(double));
+        memcpy(target + at, source + at, sizeof(double));
 }
 
 INLINE void fill_lane(AdaptiveLanes *lanes, size_t lane, LaneQueue *queue)
 {
-    lanes->places[lane] = queue->next < queue->batch->count ? queue->next : NO_MEMBER;
-    if (lanes->places[lane] == NO_MEMBER)
-        return;
+    lanes->places[lane] = queue->next;
     if (queue->next % PACK_LANES == 0)
         start_members(queue);
-    copy_lane(&lanes->runs, lane, &queue->started, queue->next++ % PACK_LANES);
+    copy_lane(lanes->runs, lane, &queue->started, queue->next++ % PACK_LANES);
     /* The batch polls for all its members. */
     lanes->budgets[lane] = (Budget){
         .next_poll = UINT64_MAX, .next_review = REVIEW_STEPS, .reviewed_t = queue->job->start[0]};
 }
 
-/* Whether the lane's member is at its end, and how. */
-INLINE bool has_ended(AdaptiveLanes *lanes, size_t lane, const Job *job, Ending *ending)
+/* The last member moves into the lane, so that as few packs as possible are in use. */
+INLINE void close_up(AdaptiveLanes *lanes, size_t lane)
 {
-    LaneRuns *runs = &lanes->runs;
+    size_t last = --lanes->count;
+    if (lane < last)
+        copy_lane(lanes->runs, lane, lanes->runs, last);
+    lanes->places[lane] = lanes->places[last];
+    lanes->budgets[lane] = lanes->budgets[last];
+}
+
+/* Whether the lane's member is at its end, and how. */
+INLINE bool has_ended(LaneRuns *runs, size_t lane, Budget *budget, const Job *job, Ending *ending)
+{
     *ending = (Ending)runs->failure[lane];
     if (*ending != END_DONE || !(runs->t[lane] < from_parts(job->end)))
         return true;
-    Budget *budget = &lanes->budgets[lane];
     uint64_t attempts = (uint64_t)runs->attempts[lane] + 1;
     if (!runs->rejected[lane] && attempts >= budget->next_check)
         *ending = check_budget(budget, job, attempts, runs->t[lane]);
@@ -114,46 +126,45 @@ INLINE void retire(const LaneRuns *runs, size_t lane, LaneQueue *queue, size_t m
  * member, so that it holds no number that is slow to work with. Gives whether any is left. */
 OUTLINE bool turn_over(AdaptiveLanes *lanes, LaneQueue *queue)
 {
-    size_t live = NO_MEMBER;
-    for (size_t lane = 0; lane < PACK_LANES; lane++) {
+    Job *job = queue->job;
+    for (size_t lane = 0; lane < lanes->count;) {
+        LaneRuns *runs = &lanes->runs[lane / PACK_LANES];
         Ending ending;
-        while (lanes->places[lane] != NO_MEMBER && has_ended(lanes, lane, queue->job, &ending)) {
-            retire(&lanes->runs, lane, queue, lanes->places[lane], ending);
-            lanes->places[lane] = NO_MEMBER;
-            if (queue->job->ending == END_DONE)
-                fill_lane(lanes, lane, queue);
+        if (!has_ended(runs, lane % PACK_LANES, &lanes->budgets[lane], job, &ending)) {
+            lane++;
+            continue;
         }
-        live = lanes->places[lane] != NO_MEMBER ? lane : live;
+        retire(runs, lane % PACK_LANES, queue, lanes->places[lane], ending);
+        if (job->ending == END_DONE && queue->next < queue->batch->count)
+            fill_lane(lanes, lane, queue);
+        else
+            close_up(lanes, lane);
     }
-    for (size_t lane = 0; live != NO_MEMBER && lane < PACK_LANES; lane++)
-        if (lanes->places[lane] == NO_MEMBER) {
-            copy_lane(&lanes->runs, lane, &lanes->runs, live);
-            lanes->runs.members.lookout.wake[lane] = INFINITY;
-        }
-    return live != NO_MEMBER;
+    for (size_t lane = lanes->count; lane % PACK_LANES != 0; lane++) {
+        lanes->places[lane] = NO_MEMBER;
+        copy_lane(lanes->runs, lane, lanes->runs, lanes->count - 1);
+        lanes->runs[lane / PACK_LANES].members.lookout.wake[lane % PACK_LANES] = INFINITY;
+    }
+    return lanes->count > 0;
 }
 
-/* One attempt in every lane. Gives whether some member may have ended. */
-INLINE bool step_lanes(AdaptiveLanes *lanes, Job *job, const Batch *batch, real end)
+/* Gives whether some member may have ended. */
+INLINE bool end_lanes(LaneRuns *runs, const LanePlaces places, const LaneAttempt *attempt, Job *job,
+                      const Batch *batch, real end)
 {
-    LaneRuns *runs = &lanes->runs;
     LaneMembers *members = &runs->members;
-    RunState run = run_state_of(runs, job);
-    real from_t = runs->t, from[DIM], tried[DIM];
+    real from_t = runs->t, from[DIM];
     copy_state(from, members->z);
-    attempt(&run, &runs->t, furthest_end(job, from_t, end), &runs->h, members->z, tried,
-            &runs->rejected);
-    runs->evaluations = run.evaluations;
-    if (COMPENSATED)
-        copy_state(runs->lost, run.lost);
+    runs->rejected = end_attempt(&members->memory, attempt, &runs->t, members->z, runs->lost);
 
-    mask finite = is_finite(tried), stepped = ~runs->rejected & finite, singular = stepped & 0;
+    mask finite = is_finite(attempt->next), stepped = ~runs->rejected & finite,
+         singular = stepped & 0;
     if (GUARD_COMPONENTS && job->has_pole)
-        singular = watch_members(members, lanes->places, job, stepped, from_t, from, runs->t);
+        singular = watch_members(members, places, job, stepped, from_t, from, runs->t);
     stepped &= ~singular;
     mask failed = ~stepped & (~runs->rejected | step_underflows(from_t, runs->h));
     if (RECORDINGS && batch->look)
-        look_out(members, lanes->places, batch, stepped, from_t, from, runs->t);
+        look_out(members, places, batch, stepped, from_t, from, runs->t);
     if (batch->changes)
         note_changes(members, runs->t);
     runs->steps += WHERE(stepped, 1, 0);
@@ -171,6 +182,26 @@ INLINE bool step_lanes(AdaptiveLanes *lanes, Job *job, const Batch *batch, real 
     return true;
 }
 
+/* One attempt in every lane. Gives whether some member may have ended. */
+INLINE bool step_lanes(AdaptiveLanes *lanes, Job *job, const Batch *batch, real end)
+{
+    const int packs = (int)((lanes->count + PACK_LANES - 1) / PACK_LANES);
+    LaneAttempt attempts[PACKS];
+    EACH_PART(part, ATTEMPT_PARTS)
+        EACH_PACK(p, packs) {
+            LaneRuns *runs = &lanes->runs[p];
+            RunState run = run_state_of(runs, job);
+            attempt_part(&run, part, &attempts[p], runs->t, furthest_end(job, runs->t, end),
+                         &runs->h, runs->members.z, runs->rejected);
+            runs->evaluations = run.evaluations;
+        }
+    bool ended = false;
+    EACH_PACK(p, packs)
+        ended |= end_lanes(&lanes->runs[p], lanes->places + p * PACK_LANES, &attempts[p], job,
+                           batch, end);
+    return ended;
+}
+
 static void run_batch(Job *job, const Batch *batch)
 {
     AdaptiveLanes lanes;
@@ -179,8 +210,8 @@ static void run_batch(Job *job, const Batch *batch)
     job->ending = END_DONE;
     job->counts = (Counts){0};
     job->t_reached = job->end[0];
-    for (size_t lane = 0; lane < PACK_LANES; lane++)
-        fill_lane(&lanes, lane, &queue);
+    for (lanes.count = 0; lanes.count < LANES && lanes.count < batch->count; lanes.count++)
+        fill_lane(&lanes, lanes.count, &queue);
 
     const real end = SPREAD(from_parts(job->end));
     uint64_t granted = job->granted;

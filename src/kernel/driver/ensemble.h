@@ -106,6 +106,20 @@ OUTLINE void store_member(const LaneMembers *members, real t, size_t lane, const
         batch->changes[member * QUANTITIES + q] = members->changes[q][lane];
 }
 
+/* The CPU looks ahead by less than two evaluations, so one pack of a small system leaves it waiting
+ * on its own results. IN_TURNS, the packs of this many members take each part of a step in turn. */
+#define TURN_LANES 32
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `p` and `part` are being declared */
+#define EACH_PACK(p, count) for (int p = 0; p < (PACKS > 1 ? (count) : 1); p++)
+
+/* By pairs, so that it is unrolled for as many stages as a single run's loop is. */
+#define EACH_PART(part, count)                                 \
+    UNROLLED_FOR(int pair = 0; pair < (count); pair += 2)      \
+        UNROLLED_FOR(int part = pair; part < pair + 2; part++) \
+            if ((part) < (count))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 #if ADAPTIVE
 #include "driver/adaptive_lanes.h"
 #else

@@ -1,10 +1,9 @@
-/* Takes members through the same fixed steps. One that diverges just carries NaN to the end. One
- * pack would leave the CPU waiting on its own results, so up to PACKS of them take turns. */
+/* Takes members through the same fixed steps. One that diverges just carries NaN to the end. */
 
-#ifdef FORCINGS /* one pack works out the forcing, and those after it use it again */
-enum { PACKS = 32 / PACK_LANES };
+#if IN_TURNS || defined FORCINGS /* one pack works out the forcing, and those after it use it */
+enum { PACKS = TURN_LANES / PACK_LANES };
 #else
-enum { PACKS = DIM <= 4 ? 4 : 1 };
+enum { PACKS = DIM <= 4 ? 4 : 1 }; /* a short step overlaps with the next pack's */
 #endif
 enum { BATCH_SIZE = PACKS * PACK_LANES };
 
@@ -29,33 +28,71 @@ INLINE bool have_same_forcing(const Setup *a, const Setup *b)
 }
 #endif
 
-INLINE void step_lanes(FixedLanes *lanes, const Batch *batch, const StepGrid *grid, uint64_t n)
+/* `forcing` has room for a step's. */
+INLINE void begin_step(FixedLanes *lanes, uint64_t n, real *forcing, real before[DIM])
+{
+    RunState *run = &lanes->run;
+    run->constants = lanes->members.setup.constants;
+    run->memory = &lanes->members.memory;
+    run->fresh = n == 0;
+#ifdef FORCINGS
+    run->forcing = forcing;
+#endif
+    (void)forcing;
+    copy_state(before, lanes->members.z);
+}
+
+INLINE void end_step(FixedLanes *lanes, const Batch *batch, const StepGrid *grid, uint64_t n,
+                     const real before[DIM])
 {
     LaneMembers *members = &lanes->members;
-    RunState *run = &lanes->run;
-    run->constants = members->setup.constants;
-    run->memory = &members->memory;
-    run->fresh = n == 0;
-    real before[DIM];
-    copy_state(before, members->z);
-    step(run, grid_time(grid, n), grid_step(grid, n), members->z);
     if (IMPLICIT) {
         /* Spoil a member whose solve has failed, or it would hold up every later solve. */
-        lanes->unsolved |= run->unsolved & is_finite(before) & ~lanes->singular;
+        lanes->unsolved |= lanes->run.unsolved & is_finite(before) & ~lanes->singular;
         EACH(i, DIM)
-            members->z[i] = WHERE(run->unsolved, NAN, members->z[i]);
+            members->z[i] = WHERE(lanes->run.unsolved, NAN, members->z[i]);
     }
 
     const real times[2] = {SPREAD(grid_time(grid, n)), SPREAD(grid_time(grid, n + 1))};
-    if (GUARD_COMPONENTS && run->job->has_pole)
+    if (GUARD_COMPONENTS && lanes->run.job->has_pole)
         lanes->singular |=
-            watch_members(members, lanes->places, run->job,
+            watch_members(members, lanes->places, lanes->run.job,
                           is_finite(members->z) & ~lanes->singular, times[0], before, times[1]);
     if (RECORDINGS && batch->look)
         look_out(members, lanes->places, batch, is_finite(members->z) & ~lanes->singular, times[0],
                  before, times[1]);
     if (batch->changes)
         note_changes(members, times[1]);
+}
+
+INLINE void step_packs(FixedLanes packs[PACKS], int count, const Batch *batch, const StepGrid *grid,
+                       uint64_t n)
+{
+    const scalar t = grid_time(grid, n), h = grid_step(grid, n);
+#ifdef FORCINGS
+    real forcing[STAGES * FORCINGS];
+#else
+    real *forcing = NULL;
+#endif
+#if IN_TURNS
+    real before[PACKS][DIM], work[PACKS][STAGES + 1][DIM] __attribute__((unused));
+    EACH_PART(part, STEP_PARTS)
+        EACH_PACK(p, count) {
+            RunState *run = &packs[p].run;
+            if (part == 0)
+                begin_step(&packs[p], n, forcing, before[p]);
+            step_part(run, part, t, h, packs[p].members.z, work[p]);
+            if (part == STEP_PARTS - 1)
+                end_step(&packs[p], batch, grid, n, before[p]);
+        }
+#else
+    EACH_PACK(p, count) {
+        real before[DIM];
+        begin_step(&packs[p], n, forcing, before);
+        step(&packs[p].run, t, h, packs[p].members.z);
+        end_step(&packs[p], batch, grid, n, before);
+    }
+#endif
 }
 
 INLINE void store_lanes(const FixedLanes *lanes, Job *job, const Batch *batch)
@@ -84,7 +121,6 @@ static void run_batch(Job *job, const Batch *given)
                      SPREAD(grid.start));
     }
 #ifdef FORCINGS
-    real forcing[STAGES * FORCINGS];
     for (FixedLanes *lanes = packs + 1; lanes < end; lanes++)
         lanes->run.follows = have_same_forcing(&lanes->members.setup, &lanes[-1].members.setup);
 #endif
@@ -93,12 +129,7 @@ static void run_batch(Job *job, const Batch *given)
     uint64_t n = 0;
     for (uint64_t granted = job->granted; n < grid.count && job->ending == END_DONE;) {
         for (uint64_t stop = grid.count - n < granted ? grid.count : n + granted; n < stop; n++)
-            for (FixedLanes *lanes = packs; lanes < end; lanes++) {
-#ifdef FORCINGS
-                lanes->run.forcing = forcing;
-#endif
-                step_lanes(lanes, batch, &grid, n);
-            }
+            step_packs(packs, (int)(end - packs), batch, &grid, n);
         if (n < grid.count && (granted = job->poll(job->host)) == 0)
             job->ending = END_STOPPED;
     }

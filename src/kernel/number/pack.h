@@ -37,24 +37,26 @@ INLINE void pack_sincos(pack x, pack *sine, pack *cosine)
 #include "sincos.h"
 
 /* sin(x + quarters pi/2). Neighbouring members of an ensemble are mostly in the same quadrant, and
- * then one polynomial serves. The stages of one step are not, so they take no such branch. */
+ * then one polynomial serves. The stages of one step are not, so they take no such branch. Packs
+ * that take turns keep only the first, since the CPU would not foresee the others. */
 INLINE pack pack_turned_sine(pack x, uint64_t quarters)
 {
     pack size = pack_abs(x), z = x * x;
     if (MEMBER_LANES && !pack_any_above(size, pack_of(0.785)))
-        return quarters ? pack_reduced_cos(z) : pack_reduced_sin(x, z);
+        return quarters ? pack_reduced_cos(z, (pack_bits){0}) : pack_reduced_sin(x, z);
 
     pack turns = pack_quarter_turns(x), r = pack_reduce(x, turns - ROUNDER, &z), value;
     pack_bits quadrant = (pack_bits)turns + quarters;
-    unsigned odd = MEMBER_LANES ? pack_signs((pack)(quadrant << 63)) : 1; /* 1: mixed */
+    unsigned odd = 1; /* mixed */
+    if (MEMBER_LANES && !IN_TURNS)
+        odd = pack_signs((pack)(quadrant << 63));
+    r = pack_half_turned(r, quadrant);
     if (odd == (1U << PACK_LANES) - 1)
-        value = pack_reduced_cos(z);
+        value = pack_reduced_cos(z, quadrant);
     else if (odd == 0)
         value = pack_reduced_sin(r, z);
     else
-        value =
-            pack_choose((pack_mask)(-(quadrant & 1)), pack_reduced_cos(z), pack_reduced_sin(r, z));
-    value = (pack)((pack_bits)value ^ ((quadrant << 62) & (1ULL << 63)));
+        value = pack_choose_if_odd(quadrant, pack_reduced_cos(z, quadrant), pack_reduced_sin(r, z));
     if (__builtin_expect(pack_any_above(size, pack_of(REDUCIBLE)), 0))
         value = pack_mend_huge(x, value, quarters);
     return value;

@@ -49,25 +49,33 @@ INLINE VECTOR V(reduce)(VECTOR x, VECTOR k, VECTOR *z)
 #endif
 }
 
+/* -x in quadrants 2 and 3. */
+INLINE VECTOR V(half_turned)(VECTOR x, V(bits) quadrant)
+{
+    return (VECTOR)((V(bits))x ^ ((quadrant << 62) & (1ULL << 63)));
+}
+
 INLINE VECTOR V(reduced_sin)(VECTOR r, VECTOR z)
 {
     return V(muladd)(r * z, V(polynomial)(sine_terms, z), r);
 }
 
-INLINE VECTOR V(reduced_cos)(VECTOR z)
+/* With the sign of half_turned, which is put on the parts that are ready first. */
+INLINE VECTOR V(reduced_cos)(VECTOR z, V(bits) quadrant)
 {
-    return V(muladd)(z * z, V(polynomial)(cosine_terms, z), V(muladd)(z, V(of)(-0.5), V(of)(1)));
+    VECTOR start = V(muladd)(z, V(of)(-0.5), V(of)(1));
+    return V(muladd)(V(half_turned)(z * z, quadrant), V(polynomial)(cosine_terms, z),
+                     V(half_turned)(start, quadrant));
 }
 
 INLINE void V(sincos)(VECTOR x, VECTOR *sine, VECTOR *cosine)
 {
     VECTOR turns = V(quarter_turns)(x), z, r = V(reduce)(x, turns - ROUNDER, &z);
-    VECTOR sin_r = V(reduced_sin)(r, z), cos_r = V(reduced_cos)(z);
-
     V(bits) quadrant = (V(bits))turns;
-    V(mask) odd = (V(mask))(-(quadrant & 1));
-    *sine = (VECTOR)((V(bits))V(choose)(odd, cos_r, sin_r) ^ ((quadrant & 2) << 62));
-    *cosine = (VECTOR)((V(bits))V(choose)(odd, sin_r, cos_r) ^ (((quadrant + 1) & 2) << 62));
+    VECTOR sin_r = V(reduced_sin)(V(half_turned)(r, quadrant + 1), z);
+    VECTOR cos_r = V(reduced_cos)(z, quadrant);
+    *sine = V(choose_if_odd)(quadrant, cos_r, sin_r);
+    *cosine = V(choose_if_odd)(quadrant, sin_r, cos_r);
 
     if (__builtin_expect(V(any_above)(V(abs)(x), V(of)(REDUCIBLE)), 0)) {
         *sine = V(mend_huge)(x, *sine, false);

@@ -46,7 +46,7 @@ INLINE double S(turned_sine)(S(Reduced) reduced, uint64_t quadrant)
 {
     duo value;
     if (quadrant & 1) {
-        value = duo_reduced_cos(reduced.z);
+        value = duo_reduced_cos(reduced.z, (duo_bits){0});
         KEEP_BRANCH(value);
     } else {
         value = duo_reduced_sin(reduced.r, reduced.z);
@@ -76,7 +76,8 @@ SINE_LINKAGE void S(sincos)(double x, double *sine, double *cosine)
         return;
     }
     /* One copy of each polynomial: the compiler's time goes with the code that is inlined. */
-    duo first = duo_reduced_sin(reduced.r, reduced.z), second = duo_reduced_cos(reduced.z);
+    duo first = duo_reduced_sin(reduced.r, reduced.z),
+        second = duo_reduced_cos(reduced.z, (duo_bits){0});
     if (reduced.quadrant & 1) {
         duo other = first;
         first = second;

@@ -15,10 +15,14 @@ typedef uint64_t V(bits) __attribute__((vector_size(8 * WIDTH)));
 #define X86_FMA(a, b, c) __builtin_ia32_vfmaddpd256(a, b, c)
 #define X86_SIGNS(a) __builtin_ia32_movmskpd256(a)
 #define X86_MAX(a, b) __builtin_ia32_maxpd256(a, b)
+#define X86_BLEND(a, b, signs) __builtin_ia32_blendvpd256(a, b, signs)
 #elif WIDTH == 2 && defined __SSE2__
 #define X86_FMA(a, b, c) __builtin_ia32_vfmaddpd(a, b, c)
 #define X86_SIGNS(a) __builtin_ia32_movmskpd(a)
 #define X86_MAX(a, b) __builtin_ia32_maxpd(a, b)
+#ifdef __SSE4_1__
+#define X86_BLEND(a, b, signs) __builtin_ia32_blendvpd(a, b, signs)
+#endif
 #endif
 
 INLINE VECTOR V(of)(double x)
@@ -44,6 +48,15 @@ INLINE VECTOR V(muladd)(VECTOR a, VECTOR b, VECTOR c)
 INLINE VECTOR V(choose)(V(mask) condition, VECTOR yes, VECTOR no)
 {
     return (VECTOR)((condition & (V(mask))yes) | (~condition & (V(mask))no));
+}
+
+INLINE VECTOR V(choose_if_odd)(V(bits) whole, VECTOR odd, VECTOR even)
+{
+#ifdef X86_BLEND
+    return X86_BLEND(even, odd, (VECTOR)(whole << 63));
+#else
+    return V(choose)((V(mask))(-(whole & 1)), odd, even);
+#endif
 }
 
 INLINE VECTOR V(abs)(VECTOR x)
@@ -96,3 +109,4 @@ INLINE bool V(any_above)(VECTOR a, VECTOR b)
 #undef X86_FMA
 #undef X86_ANY_ABOVE
 #undef X86_MAX
+#undef X86_BLEND

@@ -179,6 +179,10 @@ INLINE mask solve(RunState *run, scalar t, scalar h, const real y[DIM],
     StageStates at;
     EACH_GROUP(g)
         times[g] = by_stage(run->memory->h_c, g) + t;
+#ifdef STAGE_FORCINGS
+    EACH_GROUP(g)
+        model_forcing(run->constants, run->sides, times[g], NULL, NULL, at[g] + DIM);
+#endif
     EACH(i, IN_PARTS ? KICKED_COUNT : 0)
         integrate(y, KICKED(i), increments[KICKED(i)], at);
     do {

@@ -2,23 +2,15 @@
  * a step whose scaled rms error is at most 1, and multiply h by 0.9 error^(-1/(order + 1)), by no
  * less than 0.2 and no more than 10, and by no more than 1 just after a rejection. */
 
-/* Takes `next` from y by a step from t to next_t, and chooses the step to try after it. Gives
- * whether it is good enough. */
-INLINE mask try_stages(RunState *run, real t, real next_t, real *h, DOUBLE most, const real y[DIM],
-                       real next[DIM], real k[STAGES][DIM])
+/* What the step is to be multiplied by, after one with this squared error. */
+INLINE DOUBLE next_factor(RunState *run, DOUBLE error, DOUBLE most)
 {
-    real taken = next_t - t;
-    copy_state(next, y);
-    take_stages(run, t, taken, next, k);
-
-    DOUBLE error = squared_error(run, taken, y, next, k);
     DOUBLE factor = 0.9 * inverse_root(error, 2 * (ESTIMATE_ORDER + 1));
 #ifdef OWN_STEP_FACTOR
     factor = step_factor(run, error, factor);
 #endif
-    factor = WHERE(factor > most, most, WHERE(factor > 0.2, factor, 0.2)); /* 0.2 for NaN */
-    *h = taken * (real)factor;
-    return error <= 1;
+    (void)run;
+    return WHERE(factor > most, most, WHERE(factor > 0.2, factor, 0.2)); /* 0.2 for NaN */
 }
 
 #if !MEMBER_LANES
@@ -31,9 +23,13 @@ INLINE void adapt(RunState *run, scalar *t, scalar end, scalar *h, real y[DIM])
     real lost[DIM];
     copy_state(lost, run->lost);
     for (double most = 10;; most = 1) {
-        scalar next_t = step_end(*t, *h, end);
+        scalar next_t = step_end(*t, *h, end), taken = next_t - *t;
         real next[DIM], k[STAGES][DIM];
-        if (try_stages(run, *t, next_t, h, most, y, next, k)) {
+        copy_state(next, y);
+        take_stages(run, *t, taken, next, k);
+        double error = squared_error(run, taken, y, next, k);
+        *h = taken * (scalar)next_factor(run, error, most);
+        if (error <= 1) {
             *t = next_t;
             copy_state(y, next);
             keep_last(run, k);
@@ -58,7 +54,7 @@ INLINE void choose_missing_steps(RunState *run, real t, real end, real *h, const
     run->evaluations -= ~missing & 1;
 }
 
-/* No lane waits for another's step to be accepted, so each call is one attempt. A lane's
+/* No lane waits for another's step to be accepted, so lanes go by attempts. A lane's
  * evaluations count as they would in a single run, which keeps the first slope while it tries. */
 INLINE void start_attempts(RunState *run, real t, real end, real *h, const real y[DIM])
 {
@@ -68,25 +64,50 @@ INLINE void start_attempts(RunState *run, real t, real end, real *h, const real 
     run->fresh = false;
 }
 
-/* Moves on the lanes whose step is good. `rejected` comes in for the last attempt, and goes out for
- * this one. `next` is where each step led. */
-INLINE void attempt(RunState *run, real *t, real end, real *h, real y[DIM], real next[DIM],
-                    mask *rejected)
+typedef struct {
+    real next_t, taken, error;
+    real next[DIM], lost[DIM], k[STAGES][DIM]; /* `next` is where the step leads */
+} LaneAttempt;
+
+enum { ATTEMPT_PARTS = STEP_PARTS + 2 };
+
+/* Tries a step, and chooses the one to try after it. `rejected` is for the last attempt. */
+INLINE void attempt_part(RunState *run, int part, LaneAttempt *attempt, real t, real end, real *h,
+                         const real y[DIM], mask rejected)
 {
-    first_slope(run, *t, y);
-    run->evaluations -= *rejected & !REUSE_LAST;
-    choose_missing_steps(run, *t, end, h, y);
-    real lost[DIM], k[STAGES][DIM], next_t = step_end(*t, *h, end);
-    copy_state(lost, run->lost);
-    mask good = try_stages(run, *t, next_t, h, WHERE(*rejected, 1, 10), y, next, k);
-    *rejected = ~good;
-    *t = WHERE(good, next_t, *t);
-    EACH(i, DIM) {
-        y[i] = WHERE(good, next[i], y[i]);
-        if (COMPENSATED)
-            run->lost[i] = WHERE(good, run->lost[i], lost[i]);
-        if (REUSE_LAST)
-            run->memory->first[i] = WHERE(good, k[STAGES - 1][i], run->memory->first[i]);
+    if (part == 0) {
+        first_slope(run, t, y);
+        run->evaluations -= rejected & !REUSE_LAST;
+        choose_missing_steps(run, t, end, h, y);
+        attempt->next_t = step_end(t, *h, end);
+        attempt->taken = attempt->next_t - t;
     }
+    if (part < STEP_PARTS) {
+        take_part(run, part, t, attempt->taken, y, attempt->k, attempt->next);
+    } else if (part == STEP_PARTS) {
+        copy_state(attempt->next, y);
+        end_stages(run, t, attempt->taken, attempt->next, attempt->k);
+        attempt->error = squared_error(run, attempt->taken, y, attempt->next, attempt->k);
+        if (COMPENSATED)
+            copy_state(attempt->lost, run->lost);
+    } else {
+        *h = attempt->taken * next_factor(run, attempt->error, WHERE(rejected, 1, 10));
+    }
+}
+
+/* Moves on the lanes whose step is good, and gives the others. */
+INLINE mask end_attempt(struct Memory *memory, const LaneAttempt *attempt, real *t, real y[DIM],
+                        real lost[DIM])
+{
+    mask good = attempt->error <= 1;
+    *t = WHERE(good, attempt->next_t, *t);
+    EACH(i, DIM) {
+        y[i] = WHERE(good, attempt->next[i], y[i]);
+        if (COMPENSATED)
+            lost[i] = WHERE(good, attempt->lost[i], lost[i]);
+        if (REUSE_LAST)
+            memory->first[i] = WHERE(good, attempt->k[STAGES - 1][i], memory->first[i]);
+    }
+    return ~good;
 }
 #endif

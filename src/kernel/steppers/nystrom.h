@@ -13,7 +13,7 @@ INLINE void first_slope(RunState *run, real t, const real y[DIM])
 }
 
 /* Puts the accelerations A g in the positions' slots of a slope. */
-INLINE void accelerate(const RunState *run, real slope[DIM])
+INLINE void finish_slope(const RunState *run, real slope[DIM])
 {
     real accelerations[DRIFTED_COUNT];
     model_acceleration(run->constants, run->sides, REAL(of)(0), slope, NULL, accelerations);
@@ -21,36 +21,32 @@ INLINE void accelerate(const RunState *run, real slope[DIM])
         slope[DRIFTED(i)] = accelerations[i];
 }
 
-/* Moves y by one step, and leaves the stages' accelerations and forces in k. */
-INLINE void take_stages(RunState *run, real t, real h, real y[DIM], real k[STAGES][DIM])
+/* The positions at stage s, which is not the first. No force reads the other states. */
+INLINE void place_stage(const RunState *run, int s, real h, const real y[DIM], real k[STAGES][DIM],
+                        real trial[DIM])
 {
-    real trial[DIM], speeds[DRIFTED_COUNT];
-    model_speed(run->constants, run->sides, t, y, NULL, speeds);
-    copy_state(trial, y);
-    copy_state(k[0], run->memory->first);
-    accelerate(run, k[0]);
-    UNROLLED_FOR(int s = 1; s < STAGES; s++) {
-        EACH(i, DRIFTED_COUNT) {
-            real coasted = along(y[DRIFTED(i)], rk_c[s] * h, speeds[i]);
-            trial[DRIFTED(i)] = stage_value(coasted, h * h, rk_a[s], s, k, DRIFTED(i));
-        }
-        rhs(run, t + rk_c[s] * h, trial, k[s]);
-        accelerate(run, k[s]);
+    const real *speeds = run->memory->first;
+    EACH(i, DRIFTED_COUNT) {
+        real coasted = along(y[DRIFTED(i)], rk_c[s] * h, speeds[DRIFTED(i)]);
+        trial[DRIFTED(i)] = stage_value(coasted, h * h, rk_a[s], s, k, DRIFTED(i));
     }
+}
+
+/* Moves y to the end of the step. */
+INLINE void end_stages(RunState *run, real t, real h, real y[DIM], real k[STAGES][DIM])
+{
+    const real *speeds = run->memory->first;
+    (void)t;
     EACH(i, DRIFTED_COUNT)
-        advance(run, y, DRIFTED(i), h, along(speeds[i], h, weighted(rk_b, STAGES, k, DRIFTED(i))));
+        advance(run, y, DRIFTED(i), h,
+                along(speeds[DRIFTED(i)], h, weighted(rk_b, STAGES, k, DRIFTED(i))));
     EACH(i, KICKED_COUNT)
         advance(run, y, KICKED(i), h, weighted(rk_bv, STAGES, k, KICKED(i)));
 }
 
-#if !ADAPTIVE
-INLINE void step(RunState *run, scalar t, scalar h, real y[DIM])
-{
-    real k[STAGES][DIM];
-    first_slope(run, SPREAD(t), y);
-    take_stages(run, SPREAD(t), SPREAD(h), y, k);
-}
-#else
+#include "steppers/staged.h"
+
+#if ADAPTIVE
 #include "steppers/tolerance.h"
 
 INLINE void keep_last(RunState *run, real k[STAGES][DIM])

@@ -1,5 +1,5 @@
-/* The powers that choose a step. The next step waits for them, and libm's pow would take a third of
- * the time on a small system. Both take NaN as infinite. */
+/* The power that chooses a pair's step. The next step waits for it, and libm's pow would take a
+ * third of the time on a small system. It takes NaN as infinite. */
 #ifndef KERNEL_STEPPERS_ROOTS_H
 #define KERNEL_STEPPERS_ROOTS_H
 
@@ -15,12 +15,6 @@ INLINE double from_bits(int64_t bits)
     double x;
     memcpy(&x, &bits, sizeof x);
     return x;
-}
-
-/* |x|^p within about 6%, for |p| < 1: the bits of a double are nearly its logarithm. */
-INLINE double rough_power(double x, double p)
-{
-    return from_bits((int64_t)(p * (double)bits_of_size(x) + (1 - p) * (1023 * 0x1p52)));
 }
 
 /* Eight terms of the series whose term k + 1 is term k times x (a - b k) / (k + 1). That is exp(a

@@ -7,7 +7,8 @@
  * or void adapt(RunState *run, scalar *t, scalar end, scalar *h, real y[DIM])    for adaptive ones,
  *
  * and, if it carries anything from step to step, STEPPER_MEMORY and struct Memory. Members in lanes
- * that choose their own steps have `attempt` (controller.h) in place of `adapt`. */
+ * that choose their own steps have attempt_part and end_attempt (controller.h) in place of
+ * `adapt`. IN_TURNS, those at fixed steps take a step as STEP_PARTS calls of step_part. */
 #ifndef KERNEL_STEPPERS_RUN_H
 #define KERNEL_STEPPERS_RUN_H
 

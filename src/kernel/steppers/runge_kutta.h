@@ -13,38 +13,40 @@ INLINE void first_slope(RunState *run, real t, const real y[DIM])
         rhs(run, t, y, run->memory->first);
 }
 
-/* Moves y by one step, and leaves the stages' slopes in k. */
-INLINE void take_stages(RunState *run, real t, real h, real y[DIM], real k[STAGES][DIM])
+/* The state at stage s, which is not the first. */
+INLINE void place_stage(const RunState *run, int s, real h, const real y[DIM], real k[STAGES][DIM],
+                        real trial[DIM])
 {
-    copy_state(k[0], run->memory->first);
-    UNROLLED_FOR(int s = 1; s < STAGES - REUSE_LAST; s++) {
-        real trial[DIM];
-        EACH(i, DIM)
-            trial[i] = stage_value(y[i], h, rk_a[s], s, k, i);
-        rhs(run, t + rk_c[s] * h, trial, k[s]);
-    }
+    (void)run;
+    EACH(i, DIM)
+        trial[i] = stage_value(y[i], h, rk_a[s], s, k, i);
+}
+
+/* Turns a slope into what k holds. */
+INLINE void finish_slope(const RunState *run, real slope[DIM])
+{
+    (void)run, (void)slope;
+}
+
+/* Moves y to the end of the step. */
+INLINE void end_stages(RunState *run, real t, real h, real y[DIM], real k[STAGES][DIM])
+{
     EACH(i, DIM)
         advance(run, y, i, h, weighted(rk_b, STAGES - REUSE_LAST, k, i));
     if (REUSE_LAST)
         rhs(run, t + h, y, k[STAGES - 1]);
 }
 
+#include "steppers/staged.h"
+
+#if ADAPTIVE
+#include "steppers/tolerance.h"
+
 INLINE void keep_last(RunState *run, real k[STAGES][DIM])
 {
     if (REUSE_LAST)
         copy_state(run->memory->first, k[STAGES - 1]);
 }
-
-#if !ADAPTIVE
-INLINE void step(RunState *run, scalar t, scalar h, real y[DIM])
-{
-    real k[STAGES][DIM];
-    first_slope(run, SPREAD(t), y);
-    take_stages(run, SPREAD(t), SPREAD(h), y, k);
-    keep_last(run, k);
-}
-#else
-#include "steppers/tolerance.h"
 
 INLINE DOUBLE squared_error(const RunState *run, real h, const real y[DIM], const real next[DIM],
                             real k[STAGES][DIM])

@@ -32,13 +32,21 @@ INLINE stage keep_unless(mask busy, stage fresh, stage old)
     return busy ? fresh : old;
 }
 
+/* For four lanes, gcc's own choice of shuffle takes twice as long on AMD's CPUs. */
+#if PACK_LANES == 4 && defined __AVX__ && HAS_BUILTIN(__builtin_ia32_vperm2f128_pd256)
+#define HALVES(x, low, high) __builtin_ia32_vperm2f128_pd256(x, x, (low) | (high) << 4)
+#else
+#define HALVES(x, low, high) \
+    __builtin_shufflevector(x, x, 2 * (low), 2 * (low) + 1, 2 * (high), 2 * (high) + 1)
+#endif
+
 INLINE real largest_stage(stage x)
 {
 #if PACK_LANES == 8
     x = pack_max(x, __builtin_shufflevector(x, x, 4, 5, 6, 7, 0, 1, 2, 3));
     x = pack_max(x, __builtin_shufflevector(x, x, 2, 3, 0, 1, 6, 7, 4, 5));
 #elif PACK_LANES == 4
-    x = pack_max(x, __builtin_shufflevector(x, x, 2, 3, 0, 1));
+    x = pack_max(x, HALVES(x, 1, 0));
 #endif
     return scalar_max(x[0], x[1]);
 }
@@ -52,10 +60,23 @@ INLINE stage flipped(const stage values[GROUPS], int group, int flip)
     x = flip & 2 ? __builtin_shufflevector(x, x, 2, 3, 0, 1, 6, 7, 4, 5) : x;
     return flip & 1 ? __builtin_shufflevector(x, x, 1, 0, 3, 2, 5, 4, 7, 6) : x;
 #elif PACK_LANES == 4
-    x = flip & 2 ? __builtin_shufflevector(x, x, 2, 3, 0, 1) : x;
+    x = flip & 2 ? HALVES(x, 1, 0) : x;
     return flip & 1 ? __builtin_shufflevector(x, x, 1, 0, 3, 2) : x;
 #else
     return flip & 1 ? __builtin_shufflevector(x, x, 1, 0) : x;
+#endif
+}
+
+/* Stage s's value, in every lane. */
+INLINE stage everywhere(const stage values[GROUPS], int s)
+{
+#if PACK_LANES == 4
+    stage x = values[s / 4];
+    x = s & 2 ? HALVES(x, 1, 1) : HALVES(x, 0, 0);
+    return s & 1 ? __builtin_shufflevector(x, x, 1, 1, 3, 3)
+                 : __builtin_shufflevector(x, x, 0, 0, 2, 2);
+#else
+    return stage_of(at_stage(values, s));
 #endif
 }
 
@@ -66,7 +87,7 @@ INLINE real sum_of_lanes(stage x)
     x += __builtin_shufflevector(x, x, 4, 5, 6, 7, 0, 1, 2, 3);
     x += __builtin_shufflevector(x, x, 2, 3, 0, 1, 6, 7, 4, 5);
 #elif PACK_LANES == 4
-    x += __builtin_shufflevector(x, x, 2, 3, 0, 1);
+    x += HALVES(x, 1, 0);
 #endif
     return x[0] + x[1];
 }
@@ -105,14 +126,24 @@ INLINE stage flipped(const stage values[GROUPS], int group, int flip)
     return values[group ^ flip];
 }
 
+INLINE stage everywhere(const stage values[GROUPS], int s)
+{
+    return values[s];
+}
+
 INLINE real sum_of_lanes(stage x)
 {
     return x;
 }
 #endif
 
-/* The states at the stages, by group. */
+/* The states at the stages, by group. After them comes any forcing, which depends on time alone and
+ * so is worked out once for all a step's passes. */
+#ifdef STAGE_FORCINGS
+typedef stage StageStates[GROUPS][DIM + STAGE_FORCINGS];
+#else
 typedef stage StageStates[GROUPS][DIM];
+#endif
 
 #define EACH_GROUP(g) UNROLLED_FOR(int g = 0; g < GROUPS; g++) /* NOLINT(*-macro-parentheses) */
 
@@ -122,7 +153,7 @@ INLINE void add_matrix_product(stage sum[GROUPS], const scalar *columns, const s
     EACH_GROUP(g) {
         stage sums[2] = {sum[g], sum[g]};
         UNROLLED_FOR(int s = 0; s < STAGES; s++) {
-            stage column = by_stage(columns + s * STAGES, g), value = stage_of(at_stage(values, s));
+            stage column = by_stage(columns + s * STAGES, g), value = everywhere(values, s);
             sums[s % 2] = s == 1 ? column * value : STAGE(muladd)(column, value, sums[s % 2]);
         }
         sum[g] = STAGES > 1 ? sums[0] + sums[1] : sums[0];
