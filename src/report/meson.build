@@ -1,4 +1,5 @@
 sources += files(
+  'figures/by_case.c',
   'figures/cost.c',
   'figures/elements.c',
   'figures/ensemble.c',
@@ -12,6 +13,7 @@ sources += files(
   'figures/motion.c',
   'figures/order.c',
   'figures/overview.c',
+  'figures/plotted_measure.c',
   'figures/quantity.c',
   'figures/ripple.c',
   'figures/section.c',
@@ -35,6 +37,7 @@ sources += files(
   'html/terms.c',
   'leaders.c',
   'naming.c',
+  'pens.c',
   'own/added.c',
   'own/figures.c',
   'own/firings.c',

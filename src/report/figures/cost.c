@@ -4,86 +4,31 @@
 
 #include "base/memory.h"
 #include "report/figures/kinds.h"
+#include "report/figures/plotted_measure.h"
 
 enum { MOST_CURVES_TOGETHER = 8, MOST_CURVES_IN_FAMILY = 14, MOST_POINTS = 40, MOST_PANELS = 6 };
-
-/* What a figure plots. */
-typedef struct {
-    bool timed;
-    ErrorKind error;
-} Measure;
 
 static const Pen pen_strays = {
     .colour = 0x000000, .width = 1.6, .shape = 3}; /* no method has the star */
 
-static double cost_of(const Record *run, Measure measure)
-{
-    return measure.timed ? run->seconds : run->counts.evaluations;
-}
-
-static double error_of(const Record *run, Measure measure)
-{
-    return run_known_error(run, measure.error);
-}
-
-/* Whether some run has this error over its whole duration. */
-static bool covers_a_run(Runs runs, ErrorKind kind)
-{
-    for (size_t i = 0; i < runs.count; i++)
-        if (!isnan(run_error(runs.items[i], kind)) &&
-            (kind == STATE_ERROR || runs.items[i]->quantities[kind].conserved))
-            return true;
-    return false;
-}
-
-/* The error of the final state, else that of the first conserved quantity, which needs no
- * reference, else that of the path as far as the reference goes. */
-static Measure measure_for(Runs runs, bool timed)
-{
-    for (ErrorKind kind = STATE_ERROR; kind < (int)runs.results->manifest.quantity_count; kind++)
-        if (covers_a_run(runs, kind))
-            return (Measure){timed, kind};
-    return (Measure){timed, PATH_ERROR};
-}
-
-static Scale measure_scale(const Gallery *gallery, Runs runs, Measure measure)
-{
-    const ManifestQuantity *quantities = runs.results->manifest.quantities;
-    char *name = measure.error >= ENERGY
-                     ? string_printf("largest %s error", quantities[measure.error].name)
-                     : string_copy(measure.error == PATH_ERROR ? "path error" : "final error");
-    return error_scale(gallery, name, runs, measure.error);
-}
-
-/* Opens the caption. */
-static void describe_error(Figure *figure, const Gallery *gallery, Measure measure)
-{
-    if (measure.error == STATE_ERROR)
-        text_add(&figure->caption, "The largest difference of the final state from the reference");
-    else if (measure.error == PATH_ERROR)
-        text_add(&figure->caption, "The largest error of any state as a share of its range, only "
-                                   "as far as the reference goes");
-    else
-        text_printf(&figure->caption, "With no reference for the final state, the largest %s error",
-                    gallery->results->manifest.quantities[measure.error].name);
-}
-
 static Panel *add_cost_panel(Figure *figure, const Gallery *gallery, char *title, Runs runs,
-                             Measure measure)
+                             PlottedMeasure measure)
 {
     Scale cost = measure.timed ? log_scale("wall-clock time", "s")
                                : log_scale("evaluations of the right-hand side", "");
     return figure_add_panel(figure, title, cost, measure_scale(gallery, runs, measure));
 }
 
-static void add_points(Curve *curve, Runs runs, unsigned named, Measure measure)
+static void add_points(Curve *curve, Runs runs, unsigned named, PlottedMeasure measure)
 {
     for (size_t i = 0; i < runs.count; i++)
-        curve_add_run(curve, cost_of(runs.items[i], measure), error_of(runs.items[i], measure),
+        curve_add_run(curve, plotted_cost(runs.items[i], measure),
+                      plotted_error(runs.items[i], measure),
                       run_naming(runs.results, runs.items[i], named | BY_SETTING));
 }
 
-static void add_intervals(Panel *panel, Runs runs, const char *label, Pen pen, Measure measure)
+static void add_intervals(Panel *panel, Runs runs, const char *label, Pen pen,
+                          PlottedMeasure measure)
 {
     pen.width = 0.6;
     Curve *bars = panel_add_intervals(panel, label, pen);
@@ -92,14 +37,14 @@ static void add_intervals(Panel *panel, Runs runs, const char *label, Pen pen, M
         const Record *run = runs.items[i];
         if (!(run->seconds_high > 1.1 * run->seconds_low)) /* it would hide under its point */
             continue;
-        curve_add_point(bars, run->seconds_low, error_of(run, measure));
-        curve_add_point(bars, run->seconds_high, error_of(run, measure));
+        curve_add_point(bars, run->seconds_low, plotted_error(run, measure));
+        curve_add_point(bars, run->seconds_high, plotted_error(run, measure));
         curve_add_point(bars, NAN, NAN);
     }
 }
 
 /* One scheme over its settings. */
-static void add_scheme(Panel *panel, Runs *runs, unsigned named, Pen pen, Measure measure)
+static void add_scheme(Panel *panel, Runs *runs, unsigned named, Pen pen, PlottedMeasure measure)
 {
     runs_sort_by_setting(*runs);
     runs_spread(runs, MOST_POINTS);
@@ -114,7 +59,8 @@ static void add_scheme(Panel *panel, Runs *runs, unsigned named, Pen pen, Measur
 
 /* A method's variants share its colour, and differ in shade and dash. Those on the frontier are
  * bold. */
-static void add_methods(Panel *panel, Runs runs, Runs frontier, unsigned named, Measure measure)
+static void add_methods(Panel *panel, Runs runs, Runs frontier, unsigned named,
+                        PlottedMeasure measure)
 {
     Groups by_method = runs_group(runs, BY_METHOD);
     for (size_t m = 0; m < by_method.count; m++) {
@@ -137,14 +83,14 @@ static void add_methods(Panel *panel, Runs runs, Runs frontier, unsigned named, 
 static int cheaper_first(const void *left, const void *right, void *measure)
 {
     const Record *a = *(const Record *const *)left, *b = *(const Record *const *)right;
-    Measure by = *(Measure *)measure;
-    double gap = cost_of(a, by) - cost_of(b, by);
-    gap = gap != 0 ? gap : error_of(a, by) - error_of(b, by);
+    PlottedMeasure by = *(PlottedMeasure *)measure;
+    double gap = plotted_cost(a, by) - plotted_cost(b, by);
+    gap = gap != 0 ? gap : plotted_error(a, by) - plotted_error(b, by);
     return gap != 0 ? (gap > 0) - (gap < 0) : (a > b) - (a < b);
 }
 
 /* The runs that no cheaper run beats. One that has lost the motion is no answer at any price. */
-static Runs frontier_of(Runs runs, Measure measure)
+static Runs frontier_of(Runs runs, PlottedMeasure measure)
 {
     Runs sorted = {.results = runs.results}, frontier = {.results = runs.results};
     for (size_t i = 0; i < runs.count; i++) {
@@ -152,33 +98,33 @@ static Runs frontier_of(Runs runs, Measure measure)
         double size = measure.error >= ENERGY       ? run->quantities[measure.error].scale
                       : measure.error == PATH_ERROR ? 1
                                                     : run->state_range;
-        if (cost_of(run, measure) > 0 && error_of(run, measure) > 0 &&
-            !(error_of(run, measure) > 0.1 * size))
+        if (plotted_cost(run, measure) > 0 && plotted_error(run, measure) > 0 &&
+            !(plotted_error(run, measure) > 0.1 * size))
             runs_add(&sorted, run);
     }
     if (sorted.count)
         qsort_r(sorted.items, sorted.count, sizeof *sorted.items, cheaper_first, &measure);
     double best = INFINITY;
     for (size_t i = 0; i < sorted.count; i++)
-        if (error_of(sorted.items[i], measure) < best) {
-            best = error_of(sorted.items[i], measure);
+        if (plotted_error(sorted.items[i], measure) < best) {
+            best = plotted_error(sorted.items[i], measure);
             runs_add(&frontier, sorted.items[i]);
         }
     runs_free(&sorted);
     return frontier;
 }
 
-static void add_frontier(Panel *panel, Runs frontier, Measure measure, const char *label)
+static void add_frontier(Panel *panel, Runs frontier, PlottedMeasure measure, const char *label)
 {
     Curve *curve = panel_add_curve(panel, label, pen_frontier, MARK_LINE);
     curve->name = string_copy("frontier");
     curve->backdrop = true;
     for (size_t i = 0; frontier.count > 1 && i < frontier.count; i++)
-        curve_add_point(curve, cost_of(frontier.items[i], measure),
-                        error_of(frontier.items[i], measure));
+        curve_add_point(curve, plotted_cost(frontier.items[i], measure),
+                        plotted_error(frontier.items[i], measure));
 }
 
-static void add_winners(Panel *panel, Runs frontier, unsigned named, Measure measure)
+static void add_winners(Panel *panel, Runs frontier, unsigned named, PlottedMeasure measure)
 {
     Groups winners = runs_group(frontier, named);
     for (Runs *runs = winners.items; runs < winners.items + winners.count; runs++) {
@@ -202,7 +148,7 @@ static size_t count_groups(Runs runs, unsigned ways)
 
 /* Adds `runs` as one panel, or as several if that would be crowded. */
 static void add_panels(Figure *figure, const Gallery *gallery, Runs runs, Runs frontier,
-                       unsigned split, Measure measure)
+                       unsigned split, PlottedMeasure measure)
 {
     static const unsigned finer[] = {BY_FAMILY, BY_CONTROL,   BY_PRECISION,
                                      BY_EVENTS, BY_SUMMATION, BY_STABILISE};
@@ -230,7 +176,7 @@ static void add_panels(Figure *figure, const Gallery *gallery, Runs runs, Runs f
 }
 
 /* A run can end near the truth, or keep a quantity, and yet have strayed on the way. */
-static void mark_strays(Figure *figure, Runs frontier, Measure measure)
+static void mark_strays(Figure *figure, Runs frontier, PlottedMeasure measure)
 {
     Runs strays = runs_where(frontier, record_strays);
     if (strays.count) {
@@ -245,7 +191,7 @@ static void mark_strays(Figure *figure, Runs frontier, Measure measure)
     runs_free(&strays);
 }
 
-static void draw_cost(Gallery *gallery, Figure *figure, Runs runs, Measure measure)
+static void draw_cost(Gallery *gallery, Figure *figure, Runs runs, PlottedMeasure measure)
 {
     Runs frontier = frontier_of(runs, measure);
     bool crowded = count_groups(runs, BY_SCHEME) > MOST_CURVES_TOGETHER;
@@ -285,11 +231,11 @@ void draw_cost_in_time(Gallery *gallery, Runs runs)
     Runs timed = runs_where(runs, is_timed);
     Groups by_cpu = runs_group(timed, BY_CPU);
     if (by_cpu.count) {
-        Measure measure = measure_for(runs, true);
+        PlottedMeasure measure = measure_for(runs, true);
         Runs shown = groups_largest(by_cpu);
         Figure figure = {.name = string_copy("error-vs-time"),
                          .title = string_copy("error against computing time")};
-        describe_error(&figure, gallery, measure);
+        describe_measure(&figure, gallery, measure);
         text_add(&figure.caption,
                  ", against the median time of the integration. A bar is a 95% interval; "
                  "where two overlap, the runs tie.");
@@ -304,10 +250,10 @@ void draw_cost_in_time(Gallery *gallery, Runs runs)
 
 void draw_cost_in_evaluations(Gallery *gallery, Runs runs)
 {
-    Measure measure = measure_for(runs, false);
+    PlottedMeasure measure = measure_for(runs, false);
     Figure figure = {.name = string_copy("error-vs-evaluations"),
                      .title = string_copy("error against evaluations")};
-    describe_error(&figure, gallery, measure);
+    describe_measure(&figure, gallery, measure);
     text_add(&figure.caption,
              ", against the count of evaluations. That count is the same on any computer, but "
              "leaves out a method's other work, such as Jacobians and Taylor coefficients.");
@@ -316,14 +262,14 @@ void draw_cost_in_evaluations(Gallery *gallery, Runs runs)
 
 void draw_events(Gallery *gallery, Runs runs)
 {
-    Measure measure = measure_for(runs, false);
+    PlottedMeasure measure = measure_for(runs, false);
     Figure figure = {.name = string_copy("events"),
                      .title = string_copy("the cost of ignoring events"),
                      .columns = 2,
                      .same_x = true,
                      .same_y = true,
                      .key_by_panel = true};
-    describe_error(&figure, gallery, measure);
+    describe_measure(&figure, gallery, measure);
     text_add(
         &figure.caption,
         ", with each event, and each kink or jump in the force, either located or stepped across. "
@@ -343,72 +289,5 @@ void draw_events(Gallery *gallery, Runs runs)
     }
     note_selection(&figure, figure.panel_count, pairs, "methods");
     groups_free(&schemes);
-    gallery_add(gallery, &figure);
-}
-
-/* Leaves the largest y at each x. */
-static void keep_worst(Curve *curve)
-{
-    if (!curve->count)
-        return;
-    curve_sort(curve);
-    size_t last = 0;
-    for (size_t i = 1; i < curve->count; i++) {
-        if (curve->points[i].x == curve->points[last].x)
-            curve->points[last].y = fmax(curve->points[last].y, curve->points[i].y);
-        else
-            curve->points[++last] = curve->points[i];
-    }
-    curve->count = last + 1;
-}
-
-static void add_across(Panel *panel, Groups settings, size_t symbol, unsigned named,
-                       Measure measure)
-{
-    for (size_t i = 0; i < settings.count; i++) {
-        Runs runs = settings.items[i];
-        size_t rank = 0, count = 0;
-        for (size_t j = 0; j < settings.count; j++)
-            if (strcmp(settings.items[j].items[0]->method, runs.items[0]->method) == 0) {
-                rank += j < i;
-                count++;
-            }
-        char *label = run_naming(runs.results, runs.items[0], named);
-        Pen pen = run_pen(runs.results, runs.items[0]);
-        pen.colour = pen_shaded(pen, rank, count).colour;
-        Curve *curve = panel_add_curve(panel, label, pen, MARK_JOINED_POINTS);
-        for (size_t run = 0; run < runs.count; run++)
-            curve_add_point(curve, runs.items[run]->values[symbol],
-                            error_of(runs.items[run], measure));
-        keep_worst(curve);
-        curve->mark = curve->count > MOST_POINTS ? MARK_LINE : MARK_JOINED_POINTS;
-        free(label);
-    }
-}
-
-void draw_across_cases(Gallery *gallery, Runs runs)
-{
-    const Manifest *manifest = &runs.results->manifest;
-    Measure measure = measure_for(runs, false);
-    Figure figure = {.name = string_copy("error-by-case"),
-                     .title = string_copy("error across the sweep"),
-                     .same_y = true};
-    describe_error(&figure, gallery, measure);
-    text_add(&figure.caption,
-             ", against each swept value. Where other values vary too, the worst run is shown.");
-    Groups settings = runs_group(runs, BY_SCHEME | BY_TYPED_SETTING);
-    size_t count = settings.count;
-    groups_spread(&settings, MOST_CURVES_TOGETHER);
-    note_selection(&figure, settings.count, count, "methods and settings");
-    note_missing_errors(&figure, runs, measure.error);
-    unsigned named = BY_METHOD | BY_TYPED_SETTING | (runs_differences(runs) & BY_OPTIONS);
-    for (size_t i = 0; i < manifest->parameter_count + manifest->dim; i++)
-        if (manifest->symbols[i].swept && runs_distinct_values(runs, i) >= 3 &&
-            figure.panel_count < MOST_PANELS) {
-            Panel *panel = figure_add_panel(&figure, NULL, swept_scale(gallery, i),
-                                            measure_scale(gallery, runs, measure));
-            add_across(panel, settings, i, named, measure);
-        }
-    groups_free(&settings);
     gallery_add(gallery, &figure);
 }
