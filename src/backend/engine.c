@@ -7,7 +7,7 @@ static const LibraryBinding gsl = {gsl_library_new, gsl_library_free, gsl_librar
 static const EngineDescriptor engines[ENGINE_COUNT] = {
     [ENGINE_TEXTBOOK] = {.member_lanes = true, .cost_factor = 1},
     [ENGINE_RUNGE_KUTTA] = {"steppers/runge_kutta.h", .member_lanes = true, .adaptive_lanes = true,
-                            .turns = {8, 4}, .cost_factor = 1},
+                            .turns = {8, 3}, .cost_factor = 1},
     [ENGINE_NYSTROM] = {"steppers/nystrom.h", .accelerations = true, .member_lanes = true,
                         .adaptive_lanes = true, .turns = {8, 12}, .cost_factor = 1},
     [ENGINE_SPLITTING] = {"steppers/splitting.h", .member_lanes = true, .turns = {4, 12},

@@ -147,17 +147,31 @@ typedef stage StageStates[GROUPS][DIM];
 
 #define EACH_GROUP(g) UNROLLED_FOR(int g = 0; g < GROUPS; g++) /* NOLINT(*-macro-parentheses) */
 
+/* Over a matrix's groups of rows and its columns. Two groups go together, which keeps the CPU busy
+ * and still fits its registers. */
+#define TOGETHER (GROUPS > 1 ? 2 : 1)
+/* NOLINTBEGIN(bugprone-macro-parentheses): `g` and `s` are being declared */
+#define EACH_ENTRY(g, s)                                     \
+    UNROLLED_FOR(int top = 0; top < GROUPS; top += TOGETHER) \
+        UNROLLED_FOR(int s = 0; s < STAGES; s++)             \
+            UNROLLED_FOR(int g = top; g < top + TOGETHER; g++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 /* sum += M values, where row s of `columns` is column s of M. Two running sums halve the wait. */
 INLINE void add_matrix_product(stage sum[GROUPS], const scalar *columns, const stage values[GROUPS])
 {
-    EACH_GROUP(g) {
-        stage sums[2] = {sum[g], sum[g]};
-        UNROLLED_FOR(int s = 0; s < STAGES; s++) {
-            stage column = by_stage(columns + s * STAGES, g), value = everywhere(values, s);
-            sums[s % 2] = s == 1 ? column * value : STAGE(muladd)(column, value, sums[s % 2]);
-        }
-        sum[g] = STAGES > 1 ? sums[0] + sums[1] : sums[0];
+    stage odd[GROUPS];
+    EACH_ENTRY(g, s) {
+        stage column = by_stage(columns + s * STAGES, g), value = everywhere(values, s);
+        if (s % 2 == 0)
+            sum[g] = STAGE(muladd)(column, value, sum[g]);
+        else
+            odd[g] = s == 1 ? column * value : STAGE(muladd)(column, value, odd[g]);
     }
+#if STAGES > 1
+    EACH_GROUP(g)
+        sum[g] += odd[g];
+#endif
 }
 
 INLINE real total(const stage values[GROUPS])

@@ -49,16 +49,14 @@ typedef struct {
  * need only swap with their neighbours, which is quicker than sending each to all. */
 INLINE void transform(stage out[GROUPS], const scalar *matrix, const stage values[GROUPS])
 {
-    EACH_GROUP(g) {
-        stage sums[2] = {values[g], values[g]};
-        UNROLLED_FOR(int flip = 0; flip < STAGES; flip++) {
-            stage entries = by_stage(matrix + flip * STAGES, g), value = flipped(values, g, flip);
-            int half = flip / (STAGES / 2);
-            sums[half] = flip % (STAGES / 2) == 0 ? entries * value
-                                                  : STAGE(muladd)(entries, value, sums[half]);
-        }
-        out[g] = sums[0] + sums[1];
+    stage sums[2][GROUPS];
+    EACH_ENTRY(g, k) {
+        const int half = k % 2, flip = half * (STAGES / 2) + k / 2;
+        stage entries = by_stage(matrix + flip * STAGES, g), value = flipped(values, g, flip);
+        sums[half][g] = k < 2 ? entries * value : STAGE(muladd)(entries, value, sums[half][g]);
     }
+    EACH_GROUP(g)
+        out[g] = sums[0][g] + sums[1][g];
 }
 
 /* Puts unknown i's state at the points into `at`, and with it the position of a velocity. */
