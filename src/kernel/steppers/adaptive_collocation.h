@@ -144,14 +144,22 @@ INLINE RoughLog follow_trend(struct Memory *memory, RoughLog h, RoughLog factor)
     return factor + greater_log(lesser_log(trend, 0), log_of(0.3));
 }
 
+OUTLINE bool has_finite_rates(const real *constants, const scalar *sides, scalar t,
+                              const real y[DIM])
+{
+    real rates[DIM];
+    model_rhs(constants, sides, t, y, NULL, rates);
+    return is_finite(y) && is_finite(rates);
+}
+
 /* An iteration that diverges can overflow by itself. This tells whether the equations do. */
 INLINE bool is_finite_ahead(RunState *run, TriedStep step)
 {
-    real ahead[DIM], rates[DIM];
+    real ahead[DIM];
     EACH(i, DIM)
         ahead[i] = along(step.y[i], step.h, step.first[i]);
-    rhs(run, step.t + step.h, ahead, rates);
-    return is_finite(ahead) && is_finite(rates);
+    run->evaluations += 1;
+    return has_finite_rates(run->constants, run->sides, step.t + step.h, ahead);
 }
 
 INLINE void adapt(RunState *run, scalar *t, scalar end, scalar *h, real y[DIM])
