@@ -11,8 +11,7 @@
 #include "study/ensemble/member_events.h"
 
 enum {
-    LANE_GROUP = 64,     /* fills the widest vectors, interleaved */
-    ADAPTIVE_GROUP = 16, /* refills the lanes, yet shares out a corner whose steps are short */
+    LANE_GROUP = 64,     /* fills the widest vectors, interleaved, and refills adaptive ones */
     THREAD_GROUP = 4,    /* for methods that take members one by one */
     BLOCKS_WANTED = 256, /* enough to keep many cores level */
     BLOCK_VALUES = 8192, /* bounds a block's memory */
@@ -33,10 +32,8 @@ ShardMembers shard_members_new(const EnsembleJob *job)
         .drives = allocate(sweep->axis_count, sizeof(bool)),
     };
     share.count = (sweep->member_count + share.stride - 1 - share.first) / share.stride;
-    const Scheme *scheme = &job->run->scheme;
-    size_t group = !formulation_of(scheme, system, 1).member_lanes ? THREAD_GROUP
-                   : scheme->adaptive                              ? ADAPTIVE_GROUP
-                                                                   : LANE_GROUP;
+    size_t group =
+        formulation_of(&job->run->scheme, system, 1).member_lanes ? LANE_GROUP : THREAD_GROUP;
     size_t size = (size_t)fmin((double)share.count / BLOCKS_WANTED,
                                (double)BLOCK_VALUES / share.symbol_count);
     share.block_size = size > group ? size - size % group : group;
