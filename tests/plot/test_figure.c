@@ -167,7 +167,6 @@ static void test_a_setting_stays_with_its_point_when_others_are_dropped(void **s
         curve_add_run(curve, (double)i, errors[i], string_printf("run %zu", i));
     figure_prune(&figure);
     Text script = {0}, data = {0};
-    figure.name = string_copy("name");
     curve->name = string_copy("a, b");
     figure_to_gnuplot(&script, &data, &figure);
     assert_string_equal(text_get(&data),
