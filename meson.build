@@ -51,7 +51,7 @@ run_target(
   'report',
   command: [
     pendulab, 'run', '--output', meson.project_source_root() / 'results/published',
-    '--set', 'experiment.samples=400', # keeps the folder under 5 MB
+    '--set', 'experiment.samples=300', # keeps the folder under 5 MB
     'simple', 'damped', 'driven',
   ],
 )
