@@ -11,6 +11,7 @@ sources += files(
   'graph.c',
   'hints.c',
   'indexed.c',
+  'inverse_cubes.c',
   'lexer.c',
   'list.c',
   'logic.c',

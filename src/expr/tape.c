@@ -145,14 +145,19 @@ static bool is_sum_of_squares(const Tape *tape, Expr i, int depth)
                               : node->op == OP_NUMBER && node->value >= 0;
 }
 
+bool tape_is_sum_of_squares(const Tape *tape, Expr i)
+{
+    enum { SUM_DEPTH = 4 };
+    return is_sum_of_squares(tape, i, SUM_DEPTH);
+}
+
 /* sqrt(s)^3 is s*sqrt(s), which is quicker and rounds less. An even power would lose its root,
  * which is what has no value where s < 0. */
 static Expr record_any_power(TapeBuilder *recorder, Expr base, long halves)
 {
-    enum { SUM_DEPTH = 4 };
     ExprNode root = recorder->tape.nodes[base];
     bool of_square = root.op == OP_SQRT && halves % 2 == 0 &&
-                     (halves % 4 || is_sum_of_squares(&recorder->tape, root.operand[0], SUM_DEPTH));
+                     (halves % 4 || tape_is_sum_of_squares(&recorder->tape, root.operand[0]));
     return of_square ? record_power(recorder, root.operand[0], halves / 2)
                      : record_power(recorder, base, halves);
 }
@@ -222,6 +227,17 @@ Expr tape_add(Tape *tape, ExprNode node, Expr origin)
     tape->origin[tape->count] = origin;
     *APPEND(tape->nodes, tape->count) = node;
     return (Expr)tape->count - 1;
+}
+
+void tape_replace(Tape *tape, Tape rewritten, const Expr *moved)
+{
+    for (size_t r = 0; r < tape->root_count; r++)
+        tape->roots[r] = moved[tape->roots[r]];
+    free(tape->nodes);
+    free(tape->origin);
+    tape->nodes = rewritten.nodes;
+    tape->origin = rewritten.origin;
+    tape->count = rewritten.count;
 }
 
 void tape_free(Tape *tape)

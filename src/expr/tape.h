@@ -28,6 +28,10 @@ Tape tape_new(const ExprGraph *graph, const Expr *roots, size_t root_count);
 void tape_free(Tape *tape);
 /* Gives the node's place. */
 Expr tape_add(Tape *tape, ExprNode node, Expr origin);
+/* Gives `tape` the nodes of `rewritten`, which has no roots. Its node i is that one's moved[i]. */
+void tape_replace(Tape *tape, Tape rewritten, const Expr *moved);
+/* Whether node i is plainly one: a long sum is not looked into. */
+bool tape_is_sum_of_squares(const Tape *tape, Expr i);
 
 /* Fills out[root_count]. `work` holds tape->count values. */
 void tape_evaluate(const Tape *tape, double t, const double *state, const double *parameters,

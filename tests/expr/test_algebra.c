@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "expr/grammar.h"
+#include "expr/inverse_cubes.h"
 #include "expr/multiprecision.h"
 #include "expr/opposites.h"
 #include "expr/parse.h"
@@ -376,6 +377,42 @@ static void a_pair_takes_each_costly_operation_once(void **state)
     }
 }
 
+static void a_quotient_by_a_length_cubed_need_not_wait_for_the_root(void **state)
+{
+    static const struct {
+        const char *text;
+        bool waits;
+    } cases[] = {
+        {"x/(x^2 + y^2)^1.5 - y/(x^2 + y^2)^1.5", false},
+        {"-k/sqrt(x^2 + y^2 + k^2)^3", false},
+        {"t + (x^2 + y^2)^-1.5", false},
+        {"x/(1 + exp(y))^1.5", true},        /* 0 where exp overflows */
+        {"exp(-k/(x^2 + y^2)^1.5)", true},   /* 0 at the origin */
+        {"1/(1 + t/(x^2 + y^2)^1.5)", true}, /* the same */
+    };
+    Bench *bench = *state;
+    const double point[INPUTS] = {0.3, 1.7, 0.4, 2.1};
+    for (int i = 0; i < INPUTS; i++)
+        mpfr_set_d(bench->point + i, point[i], MPFR_RNDN);
+    for (size_t c = 0; c < COUNT_OF(cases); c++) {
+        Expr typed = parsed(bench, NULL, cases[c].text);
+        Tape tape = tape_new(bench->graph, &typed, 1);
+        tape_overlap_inverse_cubes(&tape);
+        bool waits = false, *after_root = allocate(tape.count, sizeof *after_root);
+        for (size_t i = 0; i < tape.count; i++) {
+            const ExprNode *node = &tape.nodes[i];
+            after_root[i] = node->op == OP_SQRT;
+            for (int k = 0; k < op_arity(node->op); k++)
+                after_root[i] |= after_root[node->operand[k]];
+            waits |= node->op == OP_DIV && after_root[i];
+        }
+        CHECK(waits == cases[c].waits, "%s", cases[c].text);
+        CHECK_NEAR(double_value_of(bench, &tape, 0), value_of(bench, typed), 1e-15);
+        free(after_root);
+        tape_free(&tape);
+    }
+}
+
 static void a_power_of_a_root_keeps_its_value_and_its_domain(void **state)
 {
     Bench *bench = *state;
@@ -404,6 +441,7 @@ int main(void)
         ON_BENCH(a_switch_and_its_negative_are_one_node),
         ON_BENCH(sharing_opposites_changes_no_bit),
         ON_BENCH(a_pair_takes_each_costly_operation_once),
+        ON_BENCH(a_quotient_by_a_length_cubed_need_not_wait_for_the_root),
         ON_BENCH(a_power_of_a_root_keeps_its_value_and_its_domain),
         ON_BENCH(the_flat_side_of_a_root_has_no_slope),
         ON_BENCH(deep_and_shared_graphs_pass_through_everything),

@@ -1,6 +1,7 @@
 #include "backend/source/forcing.h"
 
 #include "base/memory.h"
+#include "expr/inverse_cubes.h"
 #include "expr/reciprocals.h"
 #include "expr/tape_rates.h"
 
@@ -95,6 +96,10 @@ void write_iterated(SourceWriter *writer, const Emitter *emitter, const Expr *rh
 {
     Tape tape = tape_of_rates(writer->system, rhs);
     const char *name = "model_stage_rhs";
+    /* A fixed step is solved to rounding, which this would add to. A float has too little range. */
+    if (writer->scheme->method->engine == ENGINE_ADAPTIVE_COLLOCATION &&
+        writer->scheme->precision == PRECISION_DOUBLE)
+        tape_overlap_inverse_cubes(&tape);
     if (writer->form.differentiated) {
         emit_tape(&writer->body, emitter, name, &tape);
         tape_differentiate(&tape);
