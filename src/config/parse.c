@@ -153,7 +153,12 @@ static void add_section(IniParser *parser, char *header)
     size_t kind_length = strcspn(header, " ");
     char *name = value_unquoted(header + kind_length, strlen(header + kind_length));
     header[kind_length] = '\0';
-    parser->section = config_add_section(parser->config, header, name, parser->place);
+    /* Quotes do not count, since a name may gain them when it is written. */
+    if (!kind_length || kind_length + (*name ? 1 + strlen(name) : 0) > CONFIG_HEADER_LIMIT)
+        error_add(parser->err, parser->place, "a section's name must have 1 to %d bytes",
+                  CONFIG_HEADER_LIMIT);
+    else
+        parser->section = config_add_section(parser->config, header, name, parser->place);
     free(name);
 }
 
@@ -171,18 +176,21 @@ static void open_section(IniParser *parser, char *text)
         return;
     }
     *end = '\0';
-    char *header = value_trim(text + 1);
-    if (!*header || strlen(header) > CONFIG_HEADER_LIMIT)
-        error_add(parser->err, parser->place, "a section's name must have 1 to %d bytes",
-                  CONFIG_HEADER_LIMIT);
-    else
-        add_section(parser, header);
+    add_section(parser, value_trim(text + 1));
 }
 
 /* Whether the '=' at `at` is part of <=, >=, != or ==. */
 static bool is_comparison(const char *text, size_t at)
 {
     return text[at] == '=' && (text[at + 1] == '=' || (at > 0 && strchr("<>!", text[at - 1])));
+}
+
+/* Spaces before the '=' do not count, or a key would not fit once it is written with one. */
+static bool key_fits(const char *text, size_t length)
+{
+    while (length > CONFIG_KEY_LIMIT && text[length - 1] == ' ')
+        length--;
+    return length <= CONFIG_KEY_LIMIT;
 }
 
 static void parse_line(IniParser *parser, char *text)
@@ -198,7 +206,7 @@ static void parse_line(IniParser *parser, char *text)
                   "put ';' before a comment");
     } else if (is_comparison(text, key_length) && continue_entry(parser, text)) {
         return;
-    } else if (has_key && key_length > 0 && key_length <= CONFIG_KEY_LIMIT) {
+    } else if (has_key && key_length > 0 && key_fits(text, key_length)) {
         parser->item_count++;
         open_entry(parser, text, key_length);
     } else if (has_key) {
