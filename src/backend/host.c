@@ -99,6 +99,11 @@ void host_watch_poles(Host *host, const Poles *poles, const Wide *parameters, si
  * way the last step lands exactly on the end. */
 static void plan_steps(Job *job, const Problem *problem, bool adaptive)
 {
+    if (adaptive && problem->start.hi == 0) { /* MPFR would add a few percent to a short run */
+        memcpy(job->start, &problem->start, sizeof job->start);
+        memcpy(job->end, &problem->duration, sizeof job->end);
+        return;
+    }
     mpfr_t end, duration, dt;
     mpfr_inits2(WIDE_BITS, end, duration, dt, (mpfr_ptr)NULL);
     wide_to_mp(end, problem->start);
