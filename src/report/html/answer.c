@@ -192,9 +192,8 @@ static char *heading_of(const Standings *standings, RankedBy by)
 {
     const Record *run = standings->leaders[by].run;
     if (standings->runs.count == 1 && run) /* it has won nothing */
-        return string_copy(by == MOST_ACCURATE ? "Accuracy"
-                           : by == CHEAPEST    ? "Cost"
-                                               : kept(standings)->name);
+        return by == BEST_KEEPER ? string_printf("Error in %s", kept(standings)->name)
+                                 : string_copy(by == CHEAPEST ? "Cost" : "Accuracy");
     if (by == MOST_ACCURATE)
         return string_copy("Most accurate");
     if (by == CHEAPEST && has_costs(standings))
