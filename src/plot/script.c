@@ -34,7 +34,8 @@ static void write_preamble(const ScriptWriter *writer)
     const Figure *figure = writer->figure;
     text_add(script, "# Run gnuplot on this file from inside its folder. It draws SVG, unless you\n"
                      "# put -e 'format=\"pdf\"' or -e 'format=\"png\"' before the file's name.\n"
-                     "set encoding utf8\nset datafile separator comma" NAME_LINE);
+                     "set encoding utf8\nset datafile separator comma\n"
+                     "set datafile nofpe_trap # spares system calls for each row" NAME_LINE);
     gnuplot_string(script, figure->name);
     text_add(script, "\ndata = \"./\" . name . \".csv\"\nstats data skip 1 using 0 nooutput\n"
                      "if (!exists(\"STATS_records\")) { exit error \"cannot read \" . data }\n"

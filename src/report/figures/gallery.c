@@ -115,6 +115,7 @@ void gallery_free(Gallery *gallery)
         free(gallery->pictures[i].geometry);
     }
     free(gallery->pictures);
+    free(gallery->closeup);
     text_free(&gallery->omissions);
 }
 

@@ -30,6 +30,10 @@ typedef struct {
     int quantity; /* the index of the one that they show, if they are of a kind that shows one */
     const Record *named_case; /* if they need their case in their names and titles, a run of it */
 
+    /* The close-up that opening_end last read, and its last t: most figures ask for the same. */
+    char *closeup;
+    double closeup_end;
+
     /* A figure that cannot be made is skipped; its fault is added here, and the rest go on. */
     Status status;
     Error *err;

@@ -53,18 +53,25 @@ static char *closeup_path(const Gallery *gallery, const Record *run, bool truth)
                          truth ? run->case_name : run->run);
 }
 
-double opening_end(const Gallery *gallery, const Record *run)
+static double last_time_in(const char *path)
 {
-    char *path = closeup_path(gallery, run, run_has_reference(run));
     NumberTable table = {0};
     Error absent = {0};
-    double end = NAN;
-    if (number_table_read(&table, path, &absent) == OK) {
-        end = table.rows ? cell(&table, table.rows - 1, number_table_column(&table, "t")) : NAN;
-        number_table_free(&table);
-    }
-    free(path);
-    end = timeline_elapsed(record_timeline(run), end);
+    if (number_table_read(&table, path, &absent) != OK)
+        return NAN;
+    double last = table.rows ? cell(&table, table.rows - 1, number_table_column(&table, "t")) : NAN;
+    number_table_free(&table);
+    return last;
+}
+
+double opening_end(Gallery *gallery, const Record *run)
+{
+    char *path = closeup_path(gallery, run, run_has_reference(run));
+    if (!gallery->closeup || strcmp(gallery->closeup, path) != 0)
+        gallery->closeup_end = last_time_in(path);
+    free(gallery->closeup);
+    gallery->closeup = path;
+    double end = timeline_elapsed(record_timeline(run), gallery->closeup_end);
     return end > 0 ? end : fabs(run->duration) / 10;
 }
 
@@ -93,7 +100,7 @@ Trace trace_between(Gallery *gallery, const Record *run, Stretch stretch, bool t
     return trace;
 }
 
-static double stretch_end(const Gallery *gallery, const Record *run, Stretch stretch)
+static double stretch_end(Gallery *gallery, const Record *run, Stretch stretch)
 {
     return stretch == OPENING ? opening_end(gallery, run) : INFINITY;
 }

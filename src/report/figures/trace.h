@@ -16,7 +16,7 @@ typedef struct {
 typedef enum { WHOLE_RUN, OPENING } Stretch;
 
 /* The end of the OPENING stretch, which the close-ups of the run's case hold densely. */
-double opening_end(const Gallery *gallery, const Record *run);
+double opening_end(Gallery *gallery, const Record *run);
 
 /* A file that should be there but is missing or damaged spoils the figure being made. */
 Trace trace_of_run(Gallery *gallery, const Record *run, Stretch stretch);

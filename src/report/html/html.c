@@ -58,6 +58,12 @@ void html_svg_url(Text *page, const char *svg)
 {
     text_add(page, "data:image/svg+xml,");
     for (const char *at = svg; *at; at++) {
+        const char *plain = at; /* most of it, copied at once */
+        while (*at > ' ' && *at < 127 && *at != '"' && *at != '#' && *at != '%' && *at != '&')
+            at++;
+        text_add_bytes(page, plain, (size_t)(at - plain));
+        if (!*at)
+            break;
         for (size_t idle; (idle = idle_length(at));)
             at += idle;
         unsigned char c = (unsigned char)*at;
