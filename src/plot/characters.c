@@ -13,3 +13,18 @@ size_t printable_length(const char *text)
     bool noncharacter = (code & 0xFFFE) == 0xFFFE;
     return control || noncharacter ? 0 : (size_t)length;
 }
+
+void text_add_printable(Text *out, const char *text, const char *const escapes[128])
+{
+    while (*text) {
+        size_t length = printable_length(text);
+        unsigned char first = (unsigned char)*text;
+        if (first < 128 && escapes[first])
+            text_add(out, escapes[first]);
+        else if (length)
+            text_add_bytes(out, text, length);
+        else
+            text_add_char(out, ' ');
+        text += length ? length : 1;
+    }
+}

@@ -115,7 +115,6 @@ void figure_prune(Figure *figure);
 void figure_lay_out(Figure *figure);
 /* The sample and label of a curve that has a legend entry. */
 Box curve_key_box(const Curve *curve);
-bool curves_look_alike(const Curve *a, const Curve *b);
 /* Changes the pens of the panels' curves, until no two of their legend's entries look alike. */
 void panels_tell_apart(Panel *panels, size_t panel_count, Curve *const *entries, size_t count);
 /* Chooses ranges and ticks. A range too narrow for its ticks to differ becomes a difference. */

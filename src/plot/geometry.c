@@ -9,14 +9,11 @@
 /* Jansson takes only valid UTF-8. */
 static json_t *text_json(const char *text)
 {
+    static const char *const no_escapes[128];
     if (!text)
         return json_null();
     Text valid = {0};
-    while (*text) {
-        size_t length = printable_length(text);
-        text_add_bytes(&valid, length ? text : " ", length ? length : 1);
-        text += length ? length : 1;
-    }
+    text_add_printable(&valid, text, no_escapes);
     json_t *json = json_string(text_get(&valid));
     text_free(&valid);
     return json;

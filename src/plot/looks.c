@@ -15,7 +15,7 @@ static bool has_shape(const Curve *curve)
 }
 
 /* Where lines knot, their marks are hard to follow, so two lines must differ without them. */
-bool curves_look_alike(const Curve *a, const Curve *b)
+static bool curves_look_alike(const Curve *a, const Curve *b)
 {
     if (!colours_look_alike(a->pen.colour, b->pen.colour) || has_line(a) != has_line(b))
         return false;

@@ -178,14 +178,6 @@ static bool leads_or_ties(const LeadingRun *leader, const char *method)
     return found;
 }
 
-static size_t count_methods(Runs runs)
-{
-    Groups by_method = runs_group(runs, BY_METHOD);
-    size_t count = by_method.count;
-    groups_free(&by_method);
-    return count;
-}
-
 /* A motion at rest, say, leaves every method without an error that can be measured. */
 static bool shows_errors(const Standings *standings)
 {
@@ -217,8 +209,9 @@ static CaseList cases_of(Runs runs)
     CaseList list = {allocate(cases.count, sizeof *list.items), cases.count};
     for (size_t i = 0; i < cases.count; i++) {
         Standings own = standings_among(cases.items[i]);
-        list.items[i] = (CaseStandings){cases.items[i], own, count_methods(own.runs),
-                                        count_methods(cases.items[i]) > 1 && shows_errors(&own)};
+        list.items[i] =
+            (CaseStandings){cases.items[i], own, runs_count_groups(own.runs, BY_METHOD),
+                            runs_count_groups(cases.items[i], BY_METHOD) > 1 && shows_errors(&own)};
     }
     free(cases.items);
     return list;
@@ -299,7 +292,8 @@ static Runs competitors(const Results *results)
         else if (!ensembles.count ||
                  results_grid(results, run) == results_grid(results, ensembles.items[0]))
             runs_add(&ensembles, run);
-    bool single = singles.count && (count_methods(singles) > 1 || count_methods(ensembles) < 2);
+    bool single = singles.count && (runs_count_groups(singles, BY_METHOD) > 1 ||
+                                    runs_count_groups(ensembles, BY_METHOD) < 2);
     runs_free(single ? &ensembles : &singles);
     return single ? singles : ensembles;
 }

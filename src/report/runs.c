@@ -78,14 +78,6 @@ double run_known_error(const Record *record, ErrorKind kind)
     return run_is_ok(record) && error_is_known(record, kind, error) ? error : NAN;
 }
 
-const ManifestSweep *run_sweep(const Results *results, const Record *record)
-{
-    for (size_t i = 0; i < results->manifest.sweep_count; i++)
-        if (strcmp(results->manifest.sweeps[i].name, record->sweep) == 0)
-            return &results->manifest.sweeps[i];
-    return NULL;
-}
-
 const ManifestMethod *run_method(const Results *results, const Record *record)
 {
     for (size_t i = 0; i < results->manifest.method_count; i++)
@@ -288,6 +280,14 @@ Groups runs_group(Runs runs, unsigned ways)
             groups.items[groups.count++] = by_first_place[i];
     free(sorted);
     return groups;
+}
+
+size_t runs_count_groups(Runs runs, unsigned ways)
+{
+    Groups groups = runs_group(runs, ways);
+    size_t count = groups.count;
+    groups_free(&groups);
+    return count;
 }
 
 static int by_stated_order(const void *left, const void *right)

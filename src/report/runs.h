@@ -54,6 +54,7 @@ size_t runs_distinct_values(Runs runs, size_t symbol);
 
 /* Groups, and the runs in each, keep the order of `runs`. */
 Groups runs_group(Runs runs, unsigned ways);
+size_t runs_count_groups(Runs runs, unsigned ways);
 /* Cuts each group of more than `most` schemes into even parts, by the methods' stated order. */
 void groups_split_by_order(Groups *groups, size_t most);
 void groups_spread(Groups *groups, size_t limit);
@@ -74,7 +75,6 @@ bool run_has_own_abs_tolerance(const Record *record); /* one that is not its tol
 bool run_has_reference(const Record *record);
 bool run_outlasts_reference(const Record *record);
 /* NULL if the manifest does not list it. */
-const ManifestSweep *run_sweep(const Results *results, const Record *record);
 const ManifestMethod *run_method(const Results *results, const Record *record);
 /* "" and 0 if it states none. */
 const char *run_family(const Results *results, const Record *record);

@@ -103,12 +103,18 @@ bool manifest_same_experiment(const Manifest *a, const Manifest *b)
            a->quantity_count == b->quantity_count && a->event_count == b->event_count;
 }
 
-const ManifestSweep *manifest_ensemble(const Manifest *manifest, const Record *run)
+const ManifestSweep *manifest_sweep(const Manifest *manifest, const Record *run)
 {
     for (size_t i = 0; i < manifest->sweep_count; i++)
         if (strcmp(manifest->sweeps[i].name, run->sweep) == 0)
-            return manifest->sweeps[i].ensemble ? &manifest->sweeps[i] : NULL;
+            return &manifest->sweeps[i];
     return NULL;
+}
+
+const ManifestSweep *manifest_ensemble(const Manifest *manifest, const Record *run)
+{
+    const ManifestSweep *sweep = manifest_sweep(manifest, run);
+    return sweep && sweep->ensemble ? sweep : NULL;
 }
 
 static json_t *sweeps_to_json(const ManifestSweep *sweeps, size_t count)

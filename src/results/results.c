@@ -137,13 +137,11 @@ char *results_span(const Results *results)
 
 const ManifestSweep *results_grid(const Results *results, const Record *run)
 {
-    const Manifest *manifest = &results->manifest;
-    for (size_t i = 0; i < manifest->sweep_count; i++) {
-        const ManifestSweep *sweep = &manifest->sweeps[i];
-        if (sweep->ensemble && strcmp(sweep->name, run->sweep) == 0)
-            return sweep->grid_back <= i ? sweep - sweep->grid_back : sweep;
-    }
-    return NULL;
+    const ManifestSweep *sweep = manifest_ensemble(&results->manifest, run);
+    if (!sweep)
+        return NULL;
+    size_t index = (size_t)(sweep - results->manifest.sweeps);
+    return sweep->grid_back <= index ? sweep - sweep->grid_back : sweep;
 }
 
 void results_free(Results *results)

@@ -145,6 +145,8 @@ json_t *results_to_json(const Results *results);
 /* Whether the records of one fit the other. They may be of different shards. */
 bool manifest_same_experiment(const Manifest *a, const Manifest *b);
 
+/* NULL if the manifest does not list it. */
+const ManifestSweep *manifest_sweep(const Manifest *manifest, const Record *run);
 /* The run's sweep if that is an ensemble; else NULL. */
 const ManifestSweep *manifest_ensemble(const Manifest *manifest, const Record *run);
 

@@ -138,14 +138,6 @@ static void add_winners(Panel *panel, Runs frontier, unsigned named, PlottedMeas
     groups_free(&winners);
 }
 
-static size_t count_groups(Runs runs, unsigned ways)
-{
-    Groups groups = runs_group(runs, ways);
-    size_t count = groups.count;
-    groups_free(&groups);
-    return count;
-}
-
 /* Adds `runs` as one panel, or as several if that would be crowded. */
 static void add_panels(Figure *figure, const Gallery *gallery, Runs runs, Runs frontier,
                        unsigned split, PlottedMeasure measure)
@@ -154,7 +146,7 @@ static void add_panels(Figure *figure, const Gallery *gallery, Runs runs, Runs f
                                      BY_EVENTS, BY_SUMMATION, BY_STABILISE};
     unsigned differences = runs_differences(runs);
     size_t most = split ? MOST_CURVES_IN_FAMILY : MOST_CURVES_TOGETHER;
-    for (size_t i = 0; i < COUNT_OF(finer) && count_groups(runs, BY_SCHEME) > most; i++) {
+    for (size_t i = 0; i < COUNT_OF(finer) && runs_count_groups(runs, BY_SCHEME) > most; i++) {
         if (!(differences & finer[i]))
             continue;
         Groups parts = runs_group(runs, finer[i]);
@@ -164,7 +156,7 @@ static void add_panels(Figure *figure, const Gallery *gallery, Runs runs, Runs f
         return;
     }
     Groups parts = runs_group(runs, 0);
-    bool crowded = split || count_groups(runs, BY_SCHEME) > MOST_CURVES_TOGETHER;
+    bool crowded = split || runs_count_groups(runs, BY_SCHEME) > MOST_CURVES_TOGETHER;
     groups_split_by_order(&parts, crowded ? MOST_CURVES_IN_PANEL : MOST_CURVES_TOGETHER);
     for (const Runs *part = parts.items; part < parts.items + parts.count; part++) {
         char *title = crowded ? runs_naming_part(*part, runs, split ? split : BY_FAMILY) : NULL;
@@ -194,7 +186,7 @@ static void mark_strays(Figure *figure, Runs frontier, PlottedMeasure measure)
 static void draw_cost(Gallery *gallery, Figure *figure, Runs runs, PlottedMeasure measure)
 {
     Runs frontier = frontier_of(runs, measure);
-    bool crowded = count_groups(runs, BY_SCHEME) > MOST_CURVES_TOGETHER;
+    bool crowded = runs_count_groups(runs, BY_SCHEME) > MOST_CURVES_TOGETHER;
     if (crowded) {
         Panel *panel = add_cost_panel(figure, gallery, string_copy("the frontier"), runs, measure);
         add_frontier(panel, frontier, measure, NULL);

@@ -326,7 +326,7 @@ void draw_ensembles(Gallery *gallery, Runs runs)
         Runs own = {.results = runs.results};
         /* A shard holds only part of the grid. */
         for (size_t i = 0; i < runs.count && manifest->shard_count <= 1; i++)
-            if (run_sweep(runs.results, runs.items[i]) == &manifest->sweeps[s] &&
+            if (manifest_sweep(&runs.results->manifest, runs.items[i]) == &manifest->sweeps[s] &&
                 runs.items[i]->members_ok > 0)
                 runs_add(&own, runs.items[i]);
         if (own.count)

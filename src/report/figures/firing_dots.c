@@ -82,7 +82,7 @@ char *firings_path(const Gallery *gallery, const Record *run, bool accurate)
 void read_firings(Gallery *gallery, const Record *run, bool accurate, const ShownEvent *shown,
                   size_t axis, DotTaker *take, void *context)
 {
-    const ManifestSweep *sweep = run_sweep(gallery->results, run);
+    const ManifestSweep *sweep = manifest_sweep(&gallery->results->manifest, run);
     size_t keys = sweep && sweep->ensemble ? sweep->axis_count : 0;
     char *path = firings_path(gallery, run, accurate);
     CsvReader *reader = NULL;

@@ -116,6 +116,7 @@ void gallery_free(Gallery *gallery)
     }
     free(gallery->pictures);
     free(gallery->closeup);
+    standings_free(&gallery->standings);
     text_free(&gallery->omissions);
 }
 

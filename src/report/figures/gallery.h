@@ -4,7 +4,7 @@
 
 #include "model/system.h"
 #include "plot/figure.h"
-#include "report/runs.h"
+#include "report/leaders.h"
 
 /* More knot in a panel of half the width. */
 enum { MOST_CURVES_IN_PANEL = 7 };
@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
     const Results *results;
     const System *system;
-    const char *plots; /* the folder */
+    const char *plots;   /* the folder */
+    Standings standings; /* set by gallery_fill */
     Picture *pictures;
     size_t picture_count;
     Text omissions; /* sentences on the quantities and cases that have no figures */

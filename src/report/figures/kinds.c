@@ -87,7 +87,7 @@ static ScopedRuns scoped_runs(const Results *results)
     ScopedRuns runs = {.singles.results = results, .ensembles.results = results};
     for (size_t i = 0; i < results->record_count; i++) {
         const Record *record = &results->records[i];
-        const ManifestSweep *sweep = run_sweep(results, record);
+        const ManifestSweep *sweep = manifest_sweep(&results->manifest, record);
         if (record->status != RUN_UNSUPPORTED)
             runs_add(sweep && sweep->ensemble ? &runs.ensembles : &runs.singles, record);
     }
@@ -186,6 +186,7 @@ void gallery_fill(Gallery *gallery)
             if (q == ENERGY || sections[section].ending)
                 draw_section(gallery, section, &runs, sizes);
     }
+    gallery->standings = standings_of(gallery->results);
     draw_overview(gallery);
     note_omissions(&gallery->omissions, others, runs.cases.count);
     groups_free(&runs.drawn);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "report/leaders.h"
 
 enum { MOST_IN_COLOUR = 6, MOST_POINTS = 40, MOST_OTHERS = 300 };
 
@@ -162,15 +161,15 @@ static void add_quantity(Figure *figure, const Gallery *gallery, Overview *overv
 
 void draw_overview(Gallery *gallery)
 {
-    Standings standings = standings_of(gallery->results);
-    Overview overview = {&standings, .others.results = gallery->results,
-                         .options = runs_differences(standings.runs) & BY_OPTIONS};
+    const Standings *standings = &gallery->standings;
+    Overview overview = {standings, .others.results = gallery->results,
+                         .options = runs_differences(standings->runs) & BY_OPTIONS};
     choose_schemes(&overview);
     Figure figure = {.name = string_copy("overview"), .columns = 2, .same_x = true};
     text_add(&figure.caption, "Each point is a run, and further left is cheaper.");
-    if (standings.accuracy)
+    if (standings->accuracy)
         add_accuracy(&figure, gallery, &overview);
-    if (standings.quantity != NO_QUANTITY)
+    if (standings->quantity != NO_QUANTITY)
         add_quantity(&figure, gallery, &overview);
     if (overview.too_large)
         text_add(&figure.caption,
@@ -178,22 +177,21 @@ void draw_overview(Gallery *gallery)
     if (overview.at_limit)
         text_add(&figure.caption,
                  " An error too small to measure is drawn at the most that it can be.");
-    char *values = standings.case_count > 1 && standings.runs.count
-                       ? run_naming(gallery->results, standings.runs.items[0], BY_CASE)
+    char *values = standings->case_count > 1 && standings->runs.count
+                       ? run_naming(gallery->results, standings->runs.items[0], BY_CASE)
                        : NULL;
     figure.title = values ? string_printf("accuracy against cost (%s)", values)
                           : string_copy("accuracy against cost");
     size_t pictures = gallery->picture_count;
     gallery->section = OVERVIEW_SECTION;
     gallery->quantity = ENERGY;
-    if (standings.runs.count > 1)
+    if (standings->runs.count > 1)
         gallery_add(gallery, &figure);
     if (values && gallery->picture_count > pictures)
-        gallery->pictures[pictures].case_name = standings.runs.items[0]->case_name;
+        gallery->pictures[pictures].case_name = standings->runs.items[0]->case_name;
     gallery->section = NULL;
     figure_free(&figure);
     free(values);
     groups_free(&overview.coloured);
     runs_free(&overview.others);
-    standings_free(&standings);
 }

@@ -161,7 +161,7 @@ static bool keeps_its_scale(const Gallery *gallery, const Record *run)
 
 bool wants_own_figure(const Results *results, const Record *run)
 {
-    const ManifestSweep *sweep = run_sweep(results, run);
+    const ManifestSweep *sweep = manifest_sweep(&results->manifest, run);
     return sweep && sweep->figure_each;
 }
 

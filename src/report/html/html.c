@@ -11,17 +11,7 @@ void html_text(Text *page, const char *text)
 {
     static const char *const escapes[128] = {
         ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;", ['\n'] = "\n"};
-    while (*text) {
-        size_t length = printable_length(text);
-        unsigned char first = (unsigned char)*text;
-        if (first < 128 && escapes[first])
-            text_add(page, escapes[first]);
-        else if (length)
-            text_add_bytes(page, text, length);
-        else
-            text_add_char(page, ' ');
-        text += length ? length : 1;
-    }
+    text_add_printable(page, text, escapes);
 }
 
 void html_element(Text *page, const char *tag, const char *text)

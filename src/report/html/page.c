@@ -158,17 +158,16 @@ void page_write(Text *out, const Gallery *gallery, bool drawn, bool indexed)
     const Results *results = gallery->results;
     TermSet terms = {0};
     Page page = {results, drawn ? gallery : NULL, .terms = &terms};
-    Standings standings = standings_of(results);
     Text body = {0}, contents = {0}, system = {0}, back = {0}, back_contents = {0};
     page_system(&system, results, gallery->system);
     write_back(&back, &back_contents, &page);
-    size_t used = size_without_figures(&page, &standings) + system.length + back.length;
+    size_t used = size_without_figures(&page, &gallery->standings) + system.length + back.length;
     if (drawn)
         page_read_figures(&page, used < PAGE_BUDGET ? PAGE_BUDGET - used : 0);
 
     if (indexed)
         text_add(&contents, "<li><a href=\"../index.html\">← All studies</a></li>\n");
-    write_front(&body, &contents, &page, &standings);
+    write_front(&body, &contents, &page, &gallery->standings);
     write_heading(&body, &contents, "system", "The system");
     text_add(&body, text_get(&system));
     write_heading(&body, &contents, "figures", "Figures");
@@ -184,6 +183,5 @@ void page_write(Text *out, const Gallery *gallery, bool drawn, bool indexed)
     Text *const texts[] = {&body, &contents, &system, &back, &back_contents};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         text_free(texts[i]);
-    standings_free(&standings);
     page_free_figures(&page);
 }
